@@ -1,0 +1,1 @@
+"""The messages of protocol.md as typed structs, shared by server and clients."""

@@ -1,0 +1,211 @@
+"""What the server sends outside a room, mostly as the answer to a request."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from pyramid_race.cards import Deck, Move
+from pyramid_race.protocol.message import Message
+from pyramid_race.protocol.options import Options
+from pyramid_race.protocol.updates import Member, Phase, RoomKind
+from pyramid_race.rules import Preset, Rules
+from pyramid_race.scoring import RacerStatus
+
+
+class Answer(Message, frozen=True, kw_only=True):
+    ref: int | None = None
+
+
+class Ok(Answer, frozen=True):
+    pass
+
+
+class Error(Answer, frozen=True):
+    code: str
+    message: str
+    retry_ms: int | None = None
+
+
+class Player(Struct, frozen=True):
+    id: str
+    name: str
+    tag: str
+
+
+def tag_of(player_id: str) -> str:
+    """Four characters that tell players of the same name apart."""
+    return player_id[:4]
+
+
+class Limits(Struct, frozen=True, kw_only=True):
+    message_bytes: int
+    messages_per_second: int
+    message_burst: int
+    name_length: int
+    chat_length: int
+    moves_per_game: int
+
+
+class Welcome(Answer, frozen=True):
+    version: str
+    player: Player
+    muted: list[str]
+    limits: Limits
+    base_url: str
+    local_only: bool
+    private: bool
+    token: str | None = None
+
+
+class Identity(Answer, frozen=True):
+    player: Player
+    muted: list[str]
+    token: str | None = None
+
+
+class LinkCode(Answer, frozen=True):
+    code: str
+    expires_ms: int
+
+
+class Queued(Message, frozen=True):
+    preset: Preset
+    offer_bots: bool
+
+
+class ListedRoom(Struct, frozen=True, kw_only=True):
+    code: str
+    kind: RoomKind
+    phase: Phase
+    options: Options
+    names: list[str]
+    seated: int
+    watchers: int
+
+
+class Listing(Message, frozen=True):
+    rooms: list[ListedRoom]
+
+
+class Rating(Struct, frozen=True, kw_only=True):
+    preset: Preset
+    rating: int
+    provisional: bool
+    races: int
+
+
+class PastRace(Struct, frozen=True, kw_only=True):
+    """`sealed` marks a try at a daily deal whose record is not open yet."""
+
+    race: str
+    finished_at: str
+    rules: Rules
+    racers: int
+    place: int
+    status: RacerStatus
+    cleared: int
+    time_ms: int
+    score: int
+    rated: bool
+    daily: str | None
+    sealed: bool
+
+
+class Profile(Answer, frozen=True):
+    """`wins` counts games won, `firsts` first places among two or more; `more` pages on."""
+
+    player: Player
+    races: int
+    wins: int
+    firsts: int
+    best_time_ms: int | None
+    ratings: list[Rating]
+    history: list[PastRace]
+    more: str | None
+
+
+class Leader(Struct, frozen=True, kw_only=True):
+    place: int
+    player: Player
+    rating: int
+    races: int
+
+
+class Leaderboard(Answer, frozen=True):
+    preset: Preset
+    leaders: list[Leader]
+
+
+class DailyResult(Struct, frozen=True, kw_only=True):
+    """`race` is None while the day is sealed."""
+
+    place: int
+    player: Player
+    status: RacerStatus
+    cleared: int
+    time_ms: int
+    score: int
+    race: str | None
+
+
+class DailyReveal(Struct, frozen=True):
+    salt: str
+    deck: Deck
+    seed: str | None
+
+
+class Daily(Answer, frozen=True):
+    """`tried` is about the asker; `yours` is their line of the table, however far down."""
+
+    day: str
+    rules: Rules
+    closes_in_ms: int
+    commitment: str | None
+    tried: Literal["no", "racing", "done"]
+    entrants: int
+    table: list[DailyResult]
+    yours: DailyResult | None
+    reveal: DailyReveal | None
+
+
+class TurningPoint(Struct, frozen=True, kw_only=True):
+    """After move `number` (from 1) the deal was lost. `line` wins from just before that move."""
+
+    number: int
+    move: Move
+    line: list[Move]
+
+
+class Review(Answer, frozen=True):
+    """One racer's game, looked back on.
+
+    `line` is the shortest win found from the start, `par` its length, and `par_proven` says that
+    none is shorter. `winnable` is None where the budget ran out. `moves` are the racer's own.
+    `outcome` is `won`; `alive` (their last position could still be won, by `finish`); `lost` (see
+    `turning_point`); `unwinnable` (the deal itself); or `unknown` (the budget ran out).
+    """
+
+    race: str
+    seat: int
+    rules: Rules
+    deck: Deck
+    moves: list[Move]
+    winnable: bool | None
+    par: int | None
+    par_proven: bool
+    line: list[Move] | None
+    outcome: Literal["won", "alive", "lost", "unwinnable", "unknown"]
+    turning_point: TurningPoint | None
+    finish: list[Move] | None
+
+
+class InspectedRoom(Struct, frozen=True, kw_only=True):
+    code: str
+    kind: RoomKind
+    phase: Phase
+    public: bool
+    members: list[Member]
+
+
+class Rooms(Answer, frozen=True):
+    rooms: list[InspectedRoom]

@@ -1,0 +1,95 @@
+"""A lobby's options, and changes to them."""
+
+from typing import Any, Literal, TypeAlias
+
+from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
+
+from pyramid_race.protocol.errors import Code, Denied
+from pyramid_race.rules import Goal, Redeals, Rules, Stock, Turn, default_stock
+from pyramid_race.scoring import RankBy
+
+Spectate: TypeAlias = Literal["open", "guarded", "off"]
+Level: TypeAlias = Literal["easy", "medium", "hard", "perfect"]
+
+MAX_PLAYERS = 100
+PUBLIC_FINISH_WINDOW = 60
+RANGES = {
+    "players": (1, MAX_PLAYERS),
+    "time_limit": (1, 3600),
+    "countdown": (0, 60),
+    "finish_window": (0, 3600),
+    "rounds": (1, 20),
+}
+
+
+class Options(Struct, frozen=True, kw_only=True):
+    """What everyone in a room may know of its settings. Times are seconds."""
+
+    goal: Goal = "relaxed"
+    turn: Turn = 1
+    stock: Stock = "closed"
+    redeals: Redeals = 2
+    players: int = 8
+    time_limit: int | float = 300
+    countdown: int | float = 3
+    finish_window: int | float | None = None
+    rank_by: RankBy = "time"
+    undo: bool = False
+    spectate: Spectate = "open"
+    winnable: bool = True
+    rounds: int = 1
+    credit: bool = False
+    public: bool = False
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(self.goal, self.turn, self.stock, self.redeals)
+
+
+class Changes(Struct, frozen=True, kw_only=True):
+    """The options to change; the rest stay. A null `seed` or `deck` returns to the server's deals."""
+
+    goal: Goal | UnsetType = UNSET
+    turn: Turn | UnsetType = UNSET
+    stock: Stock | UnsetType = UNSET
+    redeals: Redeals | UnsetType = UNSET
+    players: int | UnsetType = UNSET
+    time_limit: int | float | UnsetType = UNSET
+    countdown: int | float | UnsetType = UNSET
+    finish_window: int | float | UnsetType | None = UNSET
+    rank_by: RankBy | UnsetType = UNSET
+    undo: bool | UnsetType = UNSET
+    spectate: Spectate | UnsetType = UNSET
+    winnable: bool | UnsetType = UNSET
+    rounds: int | UnsetType = UNSET
+    credit: bool | UnsetType = UNSET
+    public: bool | UnsetType = UNSET
+    seed: str | UnsetType | None = UNSET
+    deck: str | UnsetType | None = UNSET
+
+
+def change_options(options: Options, changes: Changes) -> Options:
+    """The options after a change, with the defaults that follow from it. Raises Denied."""
+    given: dict[str, Any] = {
+        name: value
+        for name in Options.__struct_fields__
+        if (value := getattr(changes, name)) is not UNSET
+    }
+    for name, (low, high) in RANGES.items():
+        if (value := given.get(name)) is not None and not low <= value <= high:
+            raise Denied(Code.BAD_OPTION, f"{name} must be from {low} to {high}, not {value}")
+    if changes.seed and changes.deck:
+        raise Denied(Code.BAD_OPTION, "give a seed or a deck, not both")
+    new = replace(options, **given)
+    if new.goal != options.goal:
+        given.setdefault("stock", default_stock(new.goal))
+    if new.public and not options.public:
+        if new.spectate == "open":
+            given.setdefault("spectate", "guarded")
+        if new.rank_by == "time" and new.finish_window is None:
+            given.setdefault("finish_window", PUBLIC_FINISH_WINDOW)
+    new = replace(options, **given)
+    if new.public and new.spectate == "open":
+        raise Denied(Code.BAD_OPTION, "spectate cannot be open in a public lobby")
+    return new
