@@ -1,0 +1,17 @@
+"""The four bot levels. docs/bots.md describes them and gives their results."""
+
+from random import Random
+
+from pyramid_race.cards import Deck
+from pyramid_race.protocol.options import Level
+from pyramid_race_client.bots.perfect import Perfect
+from pyramid_race_client.bots.strategies import Easy, Hard, Medium, Strategy
+
+__all__ = ["Strategy", "make_strategy"]
+
+
+def make_strategy(level: Level, random: Random, deck: Deck | None = None) -> Strategy:
+    """A strategy for one race. Only `perfect` uses `deck`, and only if it is the one dealt."""
+    if level == "perfect":
+        return Perfect(random, deck)
+    return {"easy": Easy, "medium": Medium, "hard": Hard}[level](random)

@@ -1,0 +1,128 @@
+"""A look back at one racer's game: par, a winning line, and the move that lost it."""
+
+from time import monotonic
+from typing import Literal, NamedTuple
+
+from pyramid_race.cards import UNDO, Move
+from pyramid_race.game import Game, Status
+from pyramid_race.protocol.answers import Review, TurningPoint
+from pyramid_race.record import Record, RecordedRacer
+from pyramid_race.solver import Solution, solve
+
+# A server works out reviews beside its races, so each gets a third of the solver's usual memory.
+_POSITIONS = 1_000_000
+
+
+class _Played(NamedTuple):
+    """A move that was never taken back, its number among all the racer's, and where it led."""
+
+    number: int
+    move: Move
+    after: Game
+
+
+class _Finding(NamedTuple):
+    """`line` wins after `alive_for` of the moves that stand; any further move lost the deal."""
+
+    outcome: Literal["won", "alive", "lost", "unwinnable", "unknown"]
+    alive_for: int = 0
+    line: list[Move] | None = None
+
+
+def review(record: Record, seat: int, budget: float) -> Review:
+    """Takes about `budget` seconds at most. Raises LookupError if nobody raced in that seat."""
+    racer = next((racer for racer in record.racers if racer.seat == seat), None)
+    if racer is None:
+        raise LookupError(f"race {record.id} has no seat {seat}")
+    clock = _Clock(budget)
+    start = Game(record.deck, record.rules)
+    played = _standing_moves(start, racer)
+    games = [start, *(move.after for move in played)]
+
+    wins = _racers_wins(start, record)
+    verdict = Solution(True, min(wins, key=len), True) if wins else clock.solve(start, share=0.5)
+    outcome, alive_for, rescue = _find_outcome(games, verdict, clock)
+    if rescue:
+        rescue = _shorter(rescue, clock.solve(games[alive_for], share=0.3, shortest=True).moves)
+        wins.append([move.move for move in played[:alive_for]] + rescue)
+
+    par = clock.solve(start, shortest=True) if verdict.winnable is not False else verdict
+    line = min(filter(None, [par.moves, verdict.moves, *wins]), key=len, default=None)
+    if outcome == "unknown" and par.winnable is False:
+        outcome = "unwinnable"
+    turning_point = None
+    if outcome == "lost" and rescue:
+        number, move, _ = played[alive_for]
+        turning_point = TurningPoint(number=number, move=move, line=rescue)
+    return Review(
+        race=record.id,
+        seat=seat,
+        rules=record.rules,
+        deck=record.deck,
+        moves=[timed.move for timed in racer.moves],
+        winnable=True if line else par.winnable,
+        par=len(line) if line else None,
+        par_proven=bool(par.moves) and par.proven,
+        line=line,
+        outcome=outcome,
+        turning_point=turning_point,
+        finish=rescue if outcome == "alive" else None,
+    )
+
+
+class _Clock:
+    """Shares one budget among several searches."""
+
+    def __init__(self, budget: float) -> None:
+        self._deadline = monotonic() + budget
+
+    def solve(self, game: Game, *, share: float = 1.0, shortest: bool = False) -> Solution:
+        budget = share * (self._deadline - monotonic())
+        return solve(game, budget=budget, shortest=shortest, positions=_POSITIONS)
+
+
+def _standing_moves(start: Game, racer: RecordedRacer) -> list[_Played]:
+    played: list[_Played] = []
+    for number, timed in enumerate(racer.moves, 1):
+        if timed.move == UNDO:
+            played.pop()
+        else:
+            before = played[-1].after if played else start
+            played.append(_Played(number, timed.move, before.play(timed.move)))
+    return played
+
+
+def _racers_wins(start: Game, record: Record) -> list[list[Move]]:
+    """Par must not be worse than a win that someone played, however small the budget."""
+    return [
+        [move.move for move in _standing_moves(start, racer)]
+        for racer in record.racers
+        if racer.status == "won"
+    ]
+
+
+def _find_outcome(games: list[Game], verdict: Solution, clock: _Clock) -> _Finding:
+    if games[-1].status == Status.WON:
+        return _Finding("won")
+    if verdict.winnable is False:
+        return _Finding("unwinnable")
+    # A lost game stays lost, so halving finds the last position that could be won. The end comes
+    # first: a racer who ran out of time needs no other search.
+    alive, line = 0, verdict.moves
+    lost, probe = len(games), len(games) - 1
+    while lost - alive > 1:
+        solution = clock.solve(games[probe], share=0.8)
+        if solution.winnable is None:
+            return _Finding("unknown")
+        if solution.winnable:
+            alive, line = probe, solution.moves
+        else:
+            lost = probe
+        probe = (alive + lost) // 2
+    if line is None:
+        return _Finding("unknown")
+    return _Finding("alive" if lost == len(games) else "lost", alive, line)
+
+
+def _shorter(line: list[Move], other: list[Move] | None) -> list[Move]:
+    return other if other and len(other) < len(line) else line
