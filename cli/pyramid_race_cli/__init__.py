@@ -1,0 +1,1 @@
+"""The `pyramid-race` command: one module a subcommand, listed in `main`."""

@@ -48,7 +48,7 @@ class Options(Struct, frozen=True, kw_only=True):
 
 
 class Changes(Struct, frozen=True, kw_only=True):
-    """The options to change; the rest stay. A null `seed` or `deck` returns to the server's deals."""
+    """What to change. A null `seed` or `deck` returns to the server's own deals."""
 
     goal: Goal | UnsetType = UNSET
     turn: Turn | UnsetType = UNSET
