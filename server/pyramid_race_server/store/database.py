@@ -1,0 +1,146 @@
+"""Statements written in SQLAlchemy Core, compiled once, and run on the driver's own cursor.
+
+SQLAlchemy's execution layer costs several times what SQLite needs for a small statement, and the
+store runs the same few statements all day. Rows are therefore the driver's plain tuples, in which
+SQLite gives 0 and 1 for a boolean.
+"""
+
+from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager
+from typing import Any, TypeAlias
+
+import msgspec
+from sqlalchemy import ClauseElement, ColumnElement, Dialect, Table, bindparam, insert
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
+
+Row: TypeAlias = tuple[Any, ...]
+
+
+class Statement:
+    """Its parameters are given by name when it runs. `suffix` is SQL that both databases share."""
+
+    def __init__(self, clause: ClauseElement, suffix: str = "") -> None:
+        self._clause = clause
+        self._suffix = suffix
+        self._compiled: dict[str, tuple[str, dict[str, Any]]] = {}
+
+    def compiled(self, dialect: Dialect) -> tuple[str, dict[str, Any]]:
+        """The SQL, and the values of the constants in it."""
+        if dialect.name not in self._compiled:
+            compiler = self._clause.compile(dialect=dialect)
+            assert isinstance(compiler, SQLCompiler)
+            constants = {
+                name: bind.value for bind, name in compiler.bind_names.items() if not bind.required
+            }
+            self._compiled[dialect.name] = (compiler.string + self._suffix, constants)
+        return self._compiled[dialect.name]
+
+
+def insert_new(table: Table) -> Statement:
+    """Inserts a whole row, unless its key is taken."""
+    return Statement(insert(table).inline(), " ON CONFLICT DO NOTHING")
+
+
+def insert_or_replace(table: Table) -> Statement:
+    """Inserts a whole row, in place of any with its key."""
+    key = ", ".join(column.name for column in table.primary_key)
+    rest = ", ".join(f"{c.name} = excluded.{c.name}" for c in table.c if not c.primary_key)
+    return Statement(insert(table).inline(), f" ON CONFLICT ({key}) DO UPDATE SET {rest}")
+
+
+class _Among(FunctionElement[bool]):
+    inherit_cache = True
+
+
+def among(column: ColumnElement[Any], parameter: str) -> ColumnElement[bool]:
+    """`column IN list`, with the same SQL whatever the list's length."""
+    return _Among(column, bindparam(parameter))
+
+
+@compiles(_Among, "sqlite")
+def _among_on_sqlite(element: _Among, compiler: SQLCompiler, **options: Any) -> str:
+    column, values = (compiler.process(clause, **options) for clause in element.clauses)
+    return f"{column} IN (SELECT value FROM json_each({values}))"
+
+
+@compiles(_Among, "postgresql")
+def _among_on_postgresql(element: _Among, compiler: SQLCompiler, **options: Any) -> str:
+    column, values = (compiler.process(clause, **options) for clause in element.clauses)
+    return f"{column} = ANY({values})"
+
+
+class Transaction(ABC):
+    def __init__(self, cursor: Any, dialect: Dialect) -> None:
+        self._cursor = cursor
+        self._dialect = dialect
+
+    def run(self, statement: Statement, /, **values: Any) -> int:
+        """Returns the number of rows changed."""
+        return int(self._execute(statement, values).rowcount)
+
+    def rows(self, statement: Statement, /, **values: Any) -> list[Row]:
+        rows: list[Row] = self._execute(statement, values).fetchall()
+        return rows
+
+    def row(self, statement: Statement, /, **values: Any) -> Row | None:
+        rows = self.rows(statement, **values)
+        return rows[0] if rows else None
+
+    def column(self, statement: Statement, /, **values: Any) -> list[Any]:
+        return [row[0] for row in self.rows(statement, **values)]
+
+    def _execute(self, statement: Statement, values: dict[str, Any]) -> Any:
+        sql, constants = statement.compiled(self._dialect)
+        return self._cursor.execute(sql, constants | self._adapt(values))
+
+    @abstractmethod
+    def _adapt(self, values: dict[str, Any]) -> dict[str, Any]:
+        """The values as the driver takes them."""
+
+
+class SqliteTransaction(Transaction):
+    def _adapt(self, values: dict[str, Any]) -> dict[str, Any]:
+        for name, value in values.items():
+            if type(value) is list:
+                values[name] = msgspec.json.encode(value).decode()
+        return values
+
+
+class PostgresTransaction(Transaction):
+    def _adapt(self, values: dict[str, Any]) -> dict[str, Any]:
+        return {name: _without_nul(value) for name, value in values.items()}
+
+
+def _without_nul(value: Any) -> Any:
+    """PostgreSQL's text cannot hold NUL. A stranger's id that has one should just match nothing."""
+    if type(value) is list:
+        return [_without_nul(item) for item in value]
+    return value.replace("\0", "\u2400") if type(value) is str else value
+
+
+class Database(ABC):
+    """Both kinds of transaction raise StoreUnavailable for any trouble in the database."""
+
+    description: str
+
+    @abstractmethod
+    def reading(self) -> AbstractContextManager[Transaction]: ...
+
+    @abstractmethod
+    def writing(self) -> AbstractContextManager[Transaction]:
+        """Commits on leaving, and rolls back on any exception."""
+
+    @abstractmethod
+    def claim_server(self, shared: bool) -> None: ...
+
+    @abstractmethod
+    def ping(self) -> None: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+
+def first_line(error: BaseException) -> str:
+    return " ".join(str(error).strip().partition("\n")[0].split()) or type(error).__name__

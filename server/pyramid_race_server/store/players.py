@@ -1,0 +1,221 @@
+"""Identities. The store sees only hashes of tokens and link codes."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from sqlalchemy import bindparam, delete, or_, select, update
+
+from pyramid_race.protocol.answers import Profile
+from pyramid_race.protocol.errors import Code, Denied
+from pyramid_race_server.store.database import Database, Statement, Transaction, among, insert_new
+from pyramid_race_server.store.days import DAY_SECONDS
+from pyramid_race_server.store.entries import Account, StoreUnavailable
+from pyramid_race_server.store.profiles import read_profile
+from pyramid_race_server.store.schema import (
+    daily_tries,
+    link_codes,
+    meetings,
+    mutes,
+    players,
+    ratings,
+    seats,
+    tokens,
+)
+
+MAX_MUTED = 200
+MAX_DEVICES = 50
+# How long an identity that never raced is kept after it was last seen.
+PERSON_SECONDS = 90 * DAY_SECONDS
+BOT_SECONDS = DAY_SECONDS
+# Added to that time, so that a hello needs a write only once in so long.
+_SLACK_SECONDS = 3600
+
+_PLAYER = bindparam("player", type_=players.c.id.type)
+_THE_PLAYER = players.c.id == _PLAYER
+_ACCOUNT = players.c["id", "name", "banned", "bot", "expires"]
+
+_ADD = insert_new(players)
+_ADD_TOKEN = insert_new(tokens)
+_ADD_LINK_CODE = insert_new(link_codes)
+_ADD_MUTE = insert_new(mutes)
+_LOCK = Statement(select(_ACCOUNT).where(_THE_PLAYER).with_for_update())
+_FIND = Statement(
+    select(_ACCOUNT)
+    .join_from(tokens, players, players.c.id == tokens.c.player)
+    .where(tokens.c.hash == bindparam("hash"))
+)
+_KEEP = Statement(
+    update(players)
+    .where(_THE_PLAYER, players.c.expires.is_not(None))
+    .values(expires=bindparam("until"))
+)
+_NAMES = Statement(select(players.c.id, players.c.name).where(among(players.c.id, "ids")))
+_RENAME = Statement(update(players).where(_THE_PLAYER).values(name=bindparam("to")))
+_BAN = Statement(update(players).where(_THE_PLAYER).values(banned=bindparam("on"), expires=None))
+_MUTED = Statement(select(mutes.c.other).where(mutes.c.player == _PLAYER))
+_UNMUTE = Statement(
+    delete(mutes).where(mutes.c.player == _PLAYER, mutes.c.other == bindparam("other"))
+)
+_LINKED = Statement(
+    select(link_codes.c.player).where(
+        link_codes.c.hash == bindparam("hash"), link_codes.c.expires > bindparam("now")
+    )
+)
+_USE_LINK_CODE = Statement(delete(link_codes).where(link_codes.c.hash == bindparam("hash")))
+_DROP_LINK_CODES = Statement(delete(link_codes).where(link_codes.c.player == _PLAYER))
+_DROP_EXPIRED_LINK_CODES = Statement(
+    delete(link_codes).where(
+        link_codes.c.hash.in_(
+            select(link_codes.c.hash)
+            .where(link_codes.c.expires <= bindparam("now"))
+            .limit(bindparam("batch"))
+        )
+    )
+)
+_DROP_OLD_TOKENS = Statement(
+    delete(tokens).where(
+        tokens.c.player == _PLAYER,
+        tokens.c.hash.not_in(
+            select(tokens.c.hash)
+            .where(tokens.c.player == _PLAYER)
+            .order_by(tokens.c.added.desc())
+            .limit(MAX_DEVICES)
+        ),
+    )
+)
+_EXPIRED = Statement(
+    select(players.c.id)
+    .where(players.c.expires <= bindparam("now"))
+    .limit(bindparam("batch"))
+    .with_for_update(skip_locked=True)
+)
+_ERASE = [
+    Statement(delete(column.table).where(among(column, "ids")))
+    for column in (
+        players.c.id,  # first, to wait for any result that is being stored for them
+        tokens.c.player,
+        link_codes.c.player,
+        mutes.c.player,
+        mutes.c.other,
+        seats.c.player,
+        ratings.c.player,
+        daily_tries.c.player,
+    )
+]
+_ERASE_MEETINGS = Statement(
+    delete(meetings).where(or_(meetings.c.one == _PLAYER, meetings.c.other == _PLAYER))
+)
+
+
+class Players:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, id: str, name: str, token_hash: bytes, bot: bool, now: float) -> None:
+        with self._database.writing() as transaction:
+            if transaction.run(
+                _ADD,
+                id=id,
+                name=name,
+                bot=bot,
+                banned=False,
+                expires=_expiry(bot, now) + _SLACK_SECONDS,
+                races=0,
+                wins=0,
+                firsts=0,
+                best_time_ms=None,
+            ):
+                transaction.run(_ADD_TOKEN, hash=token_hash, player=id, added=now)
+
+    def find(self, token_hash: bytes, now: float) -> Account | None:
+        """The token's owner, who now counts as seen."""
+        with self._database.reading() as transaction:
+            if (found := transaction.row(_FIND, hash=token_hash)) is None:
+                return None
+            player, name, banned, bot, expires = found
+            account = Account(player, name, bool(banned), _muted(transaction, player))
+        if expires is not None and expires < _expiry(bot, now):
+            # Someone who cannot be marked as seen, on a full disk, can still return to their race.
+            with suppress(StoreUnavailable), self._database.writing() as transaction:
+                transaction.run(_KEEP, player=player, until=_expiry(bot, now) + _SLACK_SECONDS)
+        return account
+
+    def names(self, ids: Iterable[str]) -> dict[str, str]:
+        """Deleted players are absent."""
+        with self._database.reading() as transaction:
+            return dict(transaction.rows(_NAMES, ids=list(ids)))
+
+    def rename(self, id: str, name: str) -> None:
+        """Past records keep the name that they were raced under."""
+        with self._database.writing() as transaction:
+            transaction.run(_RENAME, player=id, to=name)
+
+    def mute(self, id: str, other: str, on: bool) -> list[str]:
+        """Returns all whom the player has muted. Raises Denied if the list is full."""
+        with self._database.writing() as transaction:
+            if transaction.row(_LOCK, player=id) is None:
+                return []
+            transaction.run(_ADD_MUTE if on else _UNMUTE, player=id, other=other)
+            muted = _muted(transaction, id)
+            if len(muted) > MAX_MUTED:
+                raise Denied(Code.TOO_MANY, f"you can mute at most {MAX_MUTED} players")
+            return muted
+
+    def add_link_code(self, id: str, code_hash: bytes, expires: float) -> None:
+        """It replaces the player's earlier code."""
+        with self._database.writing() as transaction:
+            if transaction.row(_LOCK, player=id):
+                transaction.run(_DROP_LINK_CODES, player=id)
+                transaction.run(_ADD_LINK_CODE, hash=code_hash, player=id, expires=expires)
+
+    def adopt(self, code_hash: bytes, token_hash: bytes, now: float) -> Account | None:
+        """Uses up the link code, and gives its player one more token."""
+        with self._database.writing() as transaction:
+            linked = transaction.row(_LINKED, hash=code_hash, now=now)
+            found = linked and transaction.row(_LOCK, player=linked[0])
+            if not found or not transaction.run(_USE_LINK_CODE, hash=code_hash):
+                return None
+            player, name, banned, bot, _ = found
+            transaction.run(_ADD_TOKEN, hash=token_hash, player=player, added=now)
+            transaction.run(_DROP_OLD_TOKENS, player=player)
+            transaction.run(_KEEP, player=player, until=_expiry(bot, now) + _SLACK_SECONDS)
+            return Account(player, name, bool(banned), _muted(transaction, player))
+
+    def forget(self, id: str) -> None:
+        """Deletes all that is known of the player. Their races keep an anonymous racer."""
+        with self._database.writing() as transaction:
+            _erase(transaction, [id])
+            transaction.run(_ERASE_MEETINGS, player=id)
+
+    def ban(self, id: str, on: bool) -> bool:
+        """False if there is no such player."""
+        with self._database.writing() as transaction:
+            return bool(transaction.run(_BAN, player=id, on=on))
+
+    def profile(self, id: str, before: str | None, now: float) -> Profile:
+        """Raises Denied unless `before` is None or an earlier profile's `more`."""
+        with self._database.reading() as transaction:
+            return read_profile(transaction, id, before, now)
+
+
+def drop_expired_link_codes(transaction: Transaction, now: float, batch: int) -> int:
+    return transaction.run(_DROP_EXPIRED_LINK_CODES, now=now, batch=batch)
+
+
+def drop_unused_players(transaction: Transaction, now: float, batch: int) -> int:
+    if unused := transaction.column(_EXPIRED, now=now, batch=batch):
+        _erase(transaction, unused)
+    return len(unused)
+
+
+def _erase(transaction: Transaction, ids: list[str]) -> None:
+    for statement in _ERASE:
+        transaction.run(statement, ids=ids)
+
+
+def _expiry(bot: bool, now: float) -> float:
+    return now + (BOT_SECONDS if bot else PERSON_SECONDS)
+
+
+def _muted(transaction: Transaction, player: str) -> list[str]:
+    return sorted(transaction.column(_MUTED, player=player))

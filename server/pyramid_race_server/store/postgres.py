@@ -1,0 +1,167 @@
+"""A PostgreSQL database, which the nodes of a cluster share."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+from sqlalchemy import create_engine
+from sqlalchemy.exc import SQLAlchemyError
+
+from pyramid_race_server.store.database import (
+    Database,
+    PostgresTransaction,
+    Transaction,
+    first_line,
+)
+from pyramid_race_server.store.entries import StoreRefused, StoreUnavailable
+from pyramid_race_server.store.migrations import migrate
+
+_MIGRATION_LOCK = 0x7079_7261_6D69_6401
+_SERVER_LOCK = _MIGRATION_LOCK + 1
+
+# The URL may override these.
+_CONNECTION = {
+    "application_name": "pyramid-race",
+    "client_encoding": "utf8",
+    "connect_timeout": 3,
+    "keepalives_idle": 5,
+    "keepalives_interval": 2,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 10_000,
+}
+_SESSION = """
+    SET statement_timeout = '5s';
+    SET idle_in_transaction_session_timeout = '2s';  -- frees the locks of a frozen node
+    SET default_transaction_isolation = 'read committed';
+    SET tcp_keepalives_idle = 5;  -- frees the server lock of a machine that vanished
+    SET tcp_keepalives_interval = 2;
+    SET tcp_keepalives_count = 3;
+"""
+
+
+class PostgresDatabase(Database):
+    """Raises StoreRefused."""
+
+    def __init__(self, url: str) -> None:
+        try:
+            self._settings: dict[str, Any] = _CONNECTION | conninfo_to_dict(url)
+        except psycopg.Error:  # its message quotes the URL
+            raise StoreRefused(
+                "the database URL should read postgresql://USER:PASSWORD@HOST:PORT/NAME"
+            ) from None
+        self.description = "PostgreSQL"
+        self._closed = False
+        self._shared: bool | None = None
+        self._claim: psycopg.Connection[Any] | None = None
+        self._claiming = threading.Lock()
+        self._engine = create_engine(
+            "postgresql+psycopg://",
+            creator=self._connect,
+            pool_size=8,
+            max_overflow=4,
+            pool_timeout=5,
+            pool_pre_ping=True,
+            pool_use_lifo=True,
+        )
+        try:
+            self._migrate()
+        except BaseException:
+            self._engine.dispose()
+            raise
+
+    def reading(self) -> AbstractContextManager[Transaction]:
+        return self.writing()
+
+    @contextmanager
+    def writing(self) -> Iterator[Transaction]:
+        if self._closed:
+            raise StoreUnavailable("the store is closed")
+        try:
+            pooled = self._engine.raw_connection()
+            try:
+                yield PostgresTransaction(pooled.cursor(), self._engine.dialect)
+                pooled.commit()
+            except psycopg.Error:
+                pooled.invalidate()
+                raise
+            finally:
+                pooled.close()
+        except (psycopg.Error, SQLAlchemyError) as error:
+            raise StoreUnavailable(f"PostgreSQL: {self._cause(error)}") from error
+
+    def claim_server(self, shared: bool) -> None:
+        try:
+            with self._claiming:
+                self._take_claim(shared)
+        except psycopg.Error as error:
+            raise StoreRefused(f"cannot use {self.description}: {self._cause(error)}") from None
+
+    def ping(self) -> None:
+        with self.reading():  # taking a connection from the pool tests it
+            pass
+        with self._claiming:
+            if self._shared is None:
+                return
+            try:
+                if not self._holds_claim():  # it went with a restart of PostgreSQL
+                    self._take_claim(self._shared)
+            except (psycopg.Error, StoreRefused) as error:
+                raise StoreUnavailable(self._cause(error)) from error
+
+    def close(self) -> None:
+        self._closed = True
+        with self._claiming:
+            if self._claim:
+                self._claim.close()
+        self._engine.dispose()
+
+    def _connect(self) -> psycopg.Connection[Any]:
+        connection = psycopg.Connection.connect(**self._settings)
+        connection.execute(_SESSION)
+        connection.commit()
+        return connection
+
+    def _migrate(self) -> None:
+        try:
+            with self._engine.begin() as connection:
+                driver: Any = connection.connection.driver_connection
+                info = driver.info
+                self.description = f"PostgreSQL at {info.host}:{info.port}/{info.dbname}"
+                connection.exec_driver_sql(
+                    "SET LOCAL statement_timeout = 0;"
+                    "SET LOCAL idle_in_transaction_session_timeout = '1min';"
+                    f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"
+                )
+                migrate(connection, self.description)
+        except (psycopg.Error, SQLAlchemyError) as error:
+            raise StoreRefused(f"cannot use {self.description}: {self._cause(error)}") from None
+
+    def _take_claim(self, shared: bool) -> None:
+        if self._claim:
+            self._claim.close()
+        self._claim = connection = self._connect()
+        connection.autocommit = True
+        # A server that was just killed holds its lock until PostgreSQL notices.
+        connection.execute("SET lock_timeout = '1s'")
+        try:
+            connection.execute(f"SELECT pg_advisory_lock{'_shared' * shared}({_SERVER_LOCK})")
+        except psycopg.errors.LockNotAvailable:
+            connection.close()
+            raise StoreRefused(
+                f"another pyramid-race server is using {self.description}; "
+                "servers that share a database all need --redis"
+            ) from None
+        self._shared = shared
+
+    def _holds_claim(self) -> bool:
+        try:
+            return bool(self._claim and self._claim.execute("SELECT 1"))
+        except psycopg.Error:
+            return False
+
+    def _cause(self, error: BaseException) -> str:
+        cause = first_line(getattr(error, "orig", None) or error)
+        return cause.removeprefix("connection failed: ")

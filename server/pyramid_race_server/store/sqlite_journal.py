@@ -1,0 +1,192 @@
+"""The journal on SQLite, where one server owns every room.
+
+A row for each room would touch a page for each room in every commit. So a commit's plain appends
+go into one row of `commit_log`, and stay in memory as each room's tail. Now and then the tails are
+folded into `room_events`, a few rooms a commit, and then the log rows behind them are deleted. An
+event in the log counts only if its number is not below its room's `next`.
+"""
+
+import sqlite3
+
+from msgspec import Struct, msgpack
+from sqlalchemy import bindparam, delete, func, insert, select
+
+from pyramid_race_server.store.database import Statement, Transaction
+from pyramid_race_server.store.entries import Append, Receipt, StoredRoom
+from pyramid_race_server.store.journal import (
+    ADD_EVENTS,
+    ADVANCE,
+    Journal,
+    claim_rooms,
+    is_plain,
+    pack_events,
+    write_append,
+)
+from pyramid_race_server.store.schema import commit_log, rooms
+from pyramid_race_server.store.sqlite import DIALECT, SqliteDatabase, unavailable
+
+FOLD_AFTER_COMMITS = 4000
+FOLD_AFTER_APPENDS = 60_000
+ROOMS_A_STEP = 50
+
+_Logged = tuple[int, int, list[bytes]]
+_unpack_log = msgpack.Decoder(list[_Logged]).decode
+
+_LOG = Statement(insert(commit_log).inline().values(appends=bindparam("appends")))
+_LOG_SQL = _LOG.compiled(DIALECT)[0]
+_READ_LOG = Statement(select(commit_log.c.appends).order_by(commit_log.c.id))
+_LOG_END = Statement(select(func.max(commit_log.c.id)))
+_TRIM_LOG = Statement(delete(commit_log).where(commit_log.c.id <= bindparam("end")))
+_LIVE = Statement(
+    select(rooms.c.code, rooms.c.id, rooms.c.epoch, rooms.c.next).where(
+        rooms.c.sleep_until.is_(None)
+    )
+)
+
+
+class _Room(Struct, gc=False):
+    id: int
+    epoch: int
+    next: int
+    tail: list[bytes]  # the last events, which are only in the log
+
+
+class SqliteJournal(Journal):
+    def __init__(self, database: SqliteDatabase) -> None:
+        super().__init__(database)
+        self._writer = database.writer
+        self._rooms: dict[str, _Room] = {}
+        # False while memory runs ahead of the file, and so after any failure: it is then reread.
+        self._in_step = False
+        self._commits = self._appends = 0
+        self._to_fold: list[str] = []
+        self._folding_to: int | None = None
+
+    def commit(self, appends: list[Append]) -> Receipt:
+        receipt = Receipt(set(), {})
+        with self._writer.lock:
+            self._begin_change()
+            logged, others = self._extend_tails(appends)
+            if others or self._folding_to is not None or self._is_fold_due():
+                self._commit_with_rows(logged, others, receipt)
+            elif logged:
+                try:  # one statement is a transaction by itself
+                    self._writer.connection.execute(_LOG_SQL, {"appends": pack_events(logged)})
+                except sqlite3.Error as error:
+                    raise unavailable(error) from error
+            self._in_step = True
+        return receipt
+
+    def claim(self, codes: list[str], now: float) -> list[StoredRoom]:
+        with self._writer.lock:
+            self._begin_change()
+            with self._writer as transaction:
+                for code in codes:
+                    self._evict(transaction, code)
+                claimed = claim_rooms(transaction, codes, now)
+            self._in_step = True
+        return claimed
+
+    def tidy(self) -> None:
+        """Empties the log, so that a quiet server keeps nothing of a closed room."""
+        started = False
+        while True:
+            with self._writer.lock:
+                self._begin_change()
+                with self._writer as transaction:
+                    if not started:
+                        self._start_fold(transaction)
+                        started = True
+                    self._fold_some(transaction)
+                self._in_step = True
+                if self._folding_to is None:
+                    return
+
+    def _begin_change(self) -> None:
+        if not self._in_step:
+            self._read_tails()
+        self._in_step = False
+
+    def _read_tails(self) -> None:
+        with self._writer as transaction:
+            self._rooms = {
+                code: _Room(room, epoch, stored, [])
+                for code, room, epoch, stored in transaction.rows(_LIVE)
+            }
+            log = transaction.column(_READ_LOG)
+        by_id = {room.id: room for room in self._rooms.values()}
+        self._commits, self._appends, self._folding_to = len(log), 0, None
+        for row in log:
+            for room_id, first, events in _unpack_log(row):
+                self._appends += 1
+                if (room := by_id.get(room_id)) and room.next == first:
+                    room.tail += events
+                    room.next += len(events)
+
+    def _extend_tails(self, appends: list[Append]) -> tuple[list[_Logged], list[Append]]:
+        logged, others = [], []
+        find = self._rooms.get
+        for append in appends:
+            room = find(append.room)
+            if (
+                room
+                and room.next == append.first
+                and room.epoch == append.epoch
+                and is_plain(append)
+            ):
+                events = append.events
+                logged.append((room.id, room.next, events))
+                room.tail += events
+                room.next += len(events)
+            else:
+                others.append(append)
+        self._commits += 1
+        self._appends += len(logged)
+        return logged, others
+
+    def _commit_with_rows(
+        self, logged: list[_Logged], others: list[Append], receipt: Receipt
+    ) -> None:
+        with self._writer as transaction:
+            if logged:
+                transaction.run(_LOG, appends=pack_events(logged))
+            for append in others:
+                self._evict(transaction, append.room)
+                if room := write_append(transaction, append, receipt):
+                    end = append.first + len(append.events)
+                    self._rooms[append.room] = _Room(room, append.epoch, end, [])
+            if self._folding_to is None and self._is_fold_due():
+                self._start_fold(transaction)
+            self._fold_some(transaction)
+
+    def _is_fold_due(self) -> bool:
+        return self._commits >= FOLD_AFTER_COMMITS or self._appends >= FOLD_AFTER_APPENDS
+
+    def _start_fold(self, transaction: Transaction) -> None:
+        self._commits = self._appends = 0
+        self._folding_to = transaction.column(_LOG_END)[0]
+        self._to_fold = [code for code, room in self._rooms.items() if room.tail]
+
+    def _fold_some(self, transaction: Transaction) -> None:
+        if self._folding_to is None:
+            return
+        for code in self._to_fold[-ROOMS_A_STEP:]:
+            if room := self._rooms.get(code):
+                _fold(transaction, room)
+        del self._to_fold[-ROOMS_A_STEP:]
+        if not self._to_fold:
+            transaction.run(_TRIM_LOG, end=self._folding_to)
+            self._folding_to = None
+
+    def _evict(self, transaction: Transaction, code: str) -> None:
+        """Leaves the room wholly in its own rows."""
+        if room := self._rooms.pop(code, None):
+            _fold(transaction, room)
+
+
+def _fold(transaction: Transaction, room: _Room) -> None:
+    if room.tail:
+        first = room.next - len(room.tail)
+        transaction.run(ADD_EVENTS, room=room.id, first=first, events=pack_events(room.tail))
+        transaction.run(ADVANCE, room=room.id, to=room.next, until=None)
+        room.tail = []
