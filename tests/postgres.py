@@ -22,6 +22,8 @@ import pytest
 
 from tests.needs import lacking
 
+_PLAIN_AND_QUICK = ("--encoding=UTF8", "--locale=C", "--no-sync")
+
 
 def postgres_program(name):
     """Debian keeps the server's programs off the PATH."""

@@ -91,6 +91,10 @@ class Transaction(ABC):
     def column(self, statement: Statement, /, **values: Any) -> list[Any]:
         return [row[0] for row in self.rows(statement, **values)]
 
+    def mapping(self, statement: Statement, /, **values: Any) -> dict[Any, Any]:
+        """The second column by the first."""
+        return {row[0]: row[1] for row in self.rows(statement, **values)}
+
     def _execute(self, statement: Statement, values: dict[str, Any]) -> Any:
         sql, constants = statement.compiled(self._dialect)
         return self._cursor.execute(sql, constants | self._adapt(values))

@@ -38,9 +38,9 @@ _ADD = insert_new(players)
 _ADD_TOKEN = insert_new(tokens)
 _ADD_LINK_CODE = insert_new(link_codes)
 _ADD_MUTE = insert_new(mutes)
-_LOCK = Statement(select(_ACCOUNT).where(_THE_PLAYER).with_for_update())
+_LOCK = Statement(select(*_ACCOUNT).where(_THE_PLAYER).with_for_update())
 _FIND = Statement(
-    select(_ACCOUNT)
+    select(*_ACCOUNT)
     .join_from(tokens, players, players.c.id == tokens.c.player)
     .where(tokens.c.hash == bindparam("hash"))
 )
@@ -143,7 +143,7 @@ class Players:
     def names(self, ids: Iterable[str]) -> dict[str, str]:
         """Deleted players are absent."""
         with self._database.reading() as transaction:
-            return dict(transaction.rows(_NAMES, ids=list(ids)))
+            return transaction.mapping(_NAMES, ids=list(ids))
 
     def rename(self, id: str, name: str) -> None:
         """Past records keep the name that they were raced under."""

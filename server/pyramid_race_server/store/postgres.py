@@ -1,11 +1,14 @@
 """A PostgreSQL database, which the nodes of a cluster share."""
 
+import math
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import psycopg
+from psycopg.abc import PQGen
 from psycopg.conninfo import conninfo_to_dict
 from sqlalchemy import create_engine
 from sqlalchemy.exc import SQLAlchemyError
@@ -42,6 +45,31 @@ _SESSION = """
 """
 
 
+_Result = TypeVar("_Result")
+
+
+class _Connection(psycopg.Connection[Any]):
+    """Gives up on a frozen database, whose own timeouts cannot fire and whose kernel still acks."""
+
+    patience_seconds: float = 7
+
+    def wait(self, gen: PQGen[_Result], *args: Any, **kwargs: Any) -> _Result:
+        return super().wait(self._until_deadline(gen), *args, **kwargs)
+
+    def _until_deadline(self, steps: PQGen[_Result]) -> PQGen[_Result]:
+        """psycopg resumes this ten times a second while it waits."""
+        deadline = time.monotonic() + self.patience_seconds
+        try:
+            wanted = next(steps)
+            while time.monotonic() < deadline:
+                wanted = steps.send((yield wanted))
+        except StopIteration as done:
+            result: _Result = done.value
+            return result
+        self.pgconn.finish()
+        raise psycopg.OperationalError(f"no answer within {self.patience_seconds} seconds")
+
+
 class PostgresDatabase(Database):
     """Raises StoreRefused."""
 
@@ -68,9 +96,8 @@ class PostgresDatabase(Database):
         )
         try:
             self._migrate()
-        except BaseException:
+        finally:
             self._engine.dispose()
-            raise
 
     def reading(self) -> AbstractContextManager[Transaction]:
         return self.writing()
@@ -119,7 +146,7 @@ class PostgresDatabase(Database):
         self._engine.dispose()
 
     def _connect(self) -> psycopg.Connection[Any]:
-        connection = psycopg.Connection.connect(**self._settings)
+        connection = _Connection.connect(**self._settings)
         connection.execute(_SESSION)
         connection.commit()
         return connection
@@ -128,6 +155,7 @@ class PostgresDatabase(Database):
         try:
             with self._engine.begin() as connection:
                 driver: Any = connection.connection.driver_connection
+                driver.patience_seconds = math.inf  # a migration takes as long as it takes
                 info = driver.info
                 self.description = f"PostgreSQL at {info.host}:{info.port}/{info.dbname}"
                 connection.exec_driver_sql(

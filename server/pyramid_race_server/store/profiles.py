@@ -16,14 +16,14 @@ PAGE = 20
 
 _RULES = {str(rules): rules for rules in ALL_RULES}
 _FIGURES = Statement(
-    select(players.c["name", "races", "wins", "firsts", "best_time_ms"]).where(
+    select(*players.c["name", "races", "wins", "firsts", "best_time_ms"]).where(
         players.c.id == bindparam("player")
     )
 )
 _HISTORY = Statement(
     select(
-        seats.c["finished", "race", "place", "status", "cleared", "time_ms", "score"],
-        races.c["finished_at", "rules", "racers", "rated", "daily"],
+        *seats.c["finished", "race", "place", "status", "cleared", "time_ms", "score"],
+        *races.c["finished_at", "rules", "racers", "rated", "daily"],
     )
     .join_from(seats, races, races.c.id == seats.c.race)
     .where(

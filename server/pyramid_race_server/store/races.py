@@ -43,13 +43,13 @@ class Races:
             day, packed = found
             if day is not None and is_sealed(transaction, day, now):
                 raise Sealed(day)
-            names = dict(transaction.rows(_NAMES, race=id))
+            names = transaction.mapping(_NAMES, race=id)
         return with_names(msgspec.json.decode(zlib.decompress(packed), type=Record), names)
 
     def players(self, id: str) -> dict[int, str]:
         """Player ids by seat, without the server's own bots and deleted players."""
         with self._database.reading() as transaction:
-            return dict(transaction.rows(_PLAYERS, race=id))
+            return transaction.mapping(_PLAYERS, race=id)
 
     def rating_changes(self, id: str) -> list[RatingChange]:
         with self._database.reading() as transaction:

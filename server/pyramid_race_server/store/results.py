@@ -39,7 +39,7 @@ def store_result(transaction: Transaction, finished: FinishedRace) -> list[Ratin
     record = finished.record
     if not _add_race(transaction, finished):
         return rating_changes(transaction, record.id)
-    best_times = dict(transaction.rows(_PLAYERS, ids=list(finished.players.values())))
+    best_times = transaction.mapping(_PLAYERS, ids=list(finished.players.values()))
     # A player who is no longer there was deleted during the race, and stays anonymous.
     seated = [
         (finished.players[standing.seat], standing)
