@@ -1,13 +1,14 @@
 """Rooms' events, in rows of their own room. Each database adds a quicker way for plain moves."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from hashlib import sha256
 
 from msgspec import msgpack
 from sqlalchemy import bindparam, delete, insert, or_, select, update
 
 from pyramid_race_server.store.database import Database, Statement, Transaction, among, insert_new
-from pyramid_race_server.store.entries import Append, Receipt, StoredRoom
+from pyramid_race_server.store.entries import Append, FinishedRace, Receipt, StoredRoom
 from pyramid_race_server.store.races import is_stored, rating_changes
 from pyramid_race_server.store.results import store_result
 from pyramid_race_server.store.schema import room_events, rooms
@@ -31,7 +32,7 @@ _CREATE = Statement(
 ADVANCE = Statement(
     update(rooms).where(_THE_ROOM).values(next=bindparam("to"), sleep_until=bindparam("until"))
 )
-_DROP_EVENTS = Statement(delete(room_events).where(room_events.c.room == bindparam("room")))
+DROP_EVENTS = Statement(delete(room_events).where(room_events.c.room == bindparam("room")))
 _DROP_ROOM = Statement(delete(rooms).where(_THE_ROOM))
 _LIVE = Statement(select(rooms.c.code).where(rooms.c.sleep_until.is_(None)).order_by(rooms.c.id))
 _CLAIMABLE = Statement(
@@ -84,13 +85,6 @@ class Journal(ABC):
         """Does any work that commits have put off."""
 
 
-def is_plain(append: Append) -> bool:
-    """Whether it does nothing but add events to a room that exists."""
-    return bool(append.first and append.events) and not (
-        append.restart or append.finished or append.closed or append.sleep_until is not None
-    )
-
-
 def write_append(transaction: Transaction, append: Append, receipt: Receipt) -> int | None:
     """Carries out any append. Returns the room's id if the room is now live and ends with it."""
     origin = None
@@ -107,9 +101,7 @@ def write_append(transaction: Transaction, append: Append, receipt: Receipt) -> 
     if epoch != append.epoch or leaves_gap or (stored and origin not in (None, stored_origin)):
         receipt.stale.add(append.room)
         return None
-    for finished in append.finished:
-        if changes := store_result(transaction, finished):
-            receipt.ratings[finished.record.id] = changes
+    store_results(transaction, append.finished, receipt)
     if append.closed:
         _drop_room(transaction, room)
         return None
@@ -118,12 +110,20 @@ def write_append(transaction: Transaction, append: Append, receipt: Receipt) -> 
         return None
     if end > stored:
         if append.restart:
-            transaction.run(_DROP_EVENTS, room=room)
+            transaction.run(DROP_EVENTS, room=room)
         first = append.first if append.restart else stored
         events = pack_events(append.events[first - append.first :])
         transaction.run(ADD_EVENTS, room=room, first=first, events=events)
     transaction.run(ADVANCE, room=room, to=end, until=append.sleep_until)
     return room if append.sleep_until is None else None
+
+
+def store_results(
+    transaction: Transaction, races: Iterable[FinishedRace], receipt: Receipt
+) -> None:
+    for finished in races:
+        if changes := store_result(transaction, finished):
+            receipt.ratings[finished.record.id] = changes
 
 
 def claim_rooms(transaction: Transaction, codes: list[str], now: float) -> list[StoredRoom]:
@@ -146,7 +146,7 @@ def drop_expired_rooms(transaction: Transaction, now: float, batch: int) -> int:
 
 
 def _drop_room(transaction: Transaction, room: int) -> None:
-    transaction.run(_DROP_EVENTS, room=room)
+    transaction.run(DROP_EVENTS, room=room)
     transaction.run(_DROP_ROOM, room=room)
 
 

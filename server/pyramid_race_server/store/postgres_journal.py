@@ -4,7 +4,7 @@ from sqlalchemy import text
 
 from pyramid_race_server.store.database import Statement
 from pyramid_race_server.store.entries import Append, Receipt
-from pyramid_race_server.store.journal import Journal, is_plain, pack_events, write_append
+from pyramid_race_server.store.journal import Journal, pack_events, write_append
 
 # A claim takes the same row locks, so it comes wholly before this commit or wholly after it.
 _LOCK = Statement(text("SELECT id FROM rooms WHERE code = ANY(:codes) ORDER BY id FOR UPDATE"))
@@ -31,7 +31,7 @@ class PostgresJournal(Journal):
 
     def commit(self, appends: list[Append]) -> Receipt:
         receipt = Receipt(set(), {})
-        plain = [append for append in appends if is_plain(append)]
+        plain = [append for append in appends if _is_plain(append)]
         with self._database.writing() as transaction:
             transaction.run(_LOCK, codes=[append.room for append in appends])
             done = set(
@@ -50,3 +50,10 @@ class PostgresJournal(Journal):
                 if append.room not in done:
                     write_append(transaction, append, receipt)
         return receipt
+
+
+def _is_plain(append: Append) -> bool:
+    """Whether it does nothing but add events to a room that exists."""
+    return bool(append.first and append.events) and not (
+        append.restart or append.finished or append.closed or append.sleep_until is not None
+    )

@@ -46,7 +46,7 @@ commit_log = Table(
     "commit_log",
     metadata,
     Column("id", _Serial, primary_key=True),
-    Column("appends", LargeBinary, nullable=False),  # MessagePack: [[room, first, events], ...]
+    Column("appends", LargeBinary, nullable=False),  # MessagePack: [[room, first, restart, events]]
 )
 
 races = Table(

@@ -1,6 +1,6 @@
 """The journal on SQLite, where one server owns every room.
 
-A row for each room would touch a page for each room in every commit. So a commit's plain appends
+A row for each room would touch a page for each room in every commit. So a commit's events
 go into one row of `commit_log`, and stay in memory as each room's tail. Now and then the tails are
 folded into `room_events`, a few rooms a commit, and then the log rows behind them are deleted. An
 event in the log counts only if its number is not below its room's `next`.
@@ -12,14 +12,15 @@ from msgspec import Struct, msgpack
 from sqlalchemy import bindparam, delete, func, insert, select
 
 from pyramid_race_server.store.database import Statement, Transaction
-from pyramid_race_server.store.entries import Append, Receipt, StoredRoom
+from pyramid_race_server.store.entries import Append, FinishedRace, Receipt, StoredRoom
 from pyramid_race_server.store.journal import (
     ADD_EVENTS,
     ADVANCE,
+    DROP_EVENTS,
     Journal,
     claim_rooms,
-    is_plain,
     pack_events,
+    store_results,
     write_append,
 )
 from pyramid_race_server.store.schema import commit_log, rooms
@@ -29,7 +30,7 @@ FOLD_AFTER_COMMITS = 4000
 FOLD_AFTER_APPENDS = 60_000
 ROOMS_A_STEP = 50
 
-_Logged = tuple[int, int, list[bytes]]
+_Logged = tuple[int, int, bool, list[bytes]]
 _unpack_log = msgpack.Decoder(list[_Logged]).decode
 
 _LOG = Statement(insert(commit_log).inline().values(appends=bindparam("appends")))
@@ -49,6 +50,7 @@ class _Room(Struct, gc=False):
     epoch: int
     next: int
     tail: list[bytes]  # the last events, which are only in the log
+    restarted: bool = False  # the tail replaces all events before it
 
 
 class SqliteJournal(Journal):
@@ -66,9 +68,9 @@ class SqliteJournal(Journal):
         receipt = Receipt(set(), {})
         with self._writer.lock:
             self._begin_change()
-            logged, others = self._extend_tails(appends)
-            if others or self._folding_to is not None or self._is_fold_due():
-                self._commit_with_rows(logged, others, receipt)
+            logged, finished, others = self._extend_tails(appends)
+            if finished or others or self._folding_to is not None or self._is_fold_due():
+                receipt = self._commit_with_rows(logged, finished, others)
             elif logged:
                 try:  # one statement is a transaction by itself
                     self._writer.connection.execute(_LOG_SQL, {"appends": pack_events(logged)})
@@ -117,39 +119,52 @@ class SqliteJournal(Journal):
         by_id = {room.id: room for room in self._rooms.values()}
         self._commits, self._appends, self._folding_to = len(log), 0, None
         for row in log:
-            for room_id, first, events in _unpack_log(row):
+            for room_id, first, restart, events in _unpack_log(row):
                 self._appends += 1
                 if (room := by_id.get(room_id)) and room.next == first:
+                    if restart:
+                        room.tail, room.restarted = [], True
                     room.tail += events
                     room.next += len(events)
 
-    def _extend_tails(self, appends: list[Append]) -> tuple[list[_Logged], list[Append]]:
+    def _extend_tails(
+        self, appends: list[Append]
+    ) -> tuple[list[_Logged], list[FinishedRace], list[Append]]:
+        """What goes into the log, the races that end there, and the appends that need rows."""
         logged, others = [], []
+        finished: list[FinishedRace] = []
         find = self._rooms.get
         for append in appends:
-            room = find(append.room)
+            room, events = find(append.room), append.events
             if (
-                room
-                and room.next == append.first
-                and room.epoch == append.epoch
-                and is_plain(append)
+                room is None
+                or room.next != append.first
+                or room.epoch != append.epoch
+                or append.sleep_until is not None
+                or append.closed
+                or not events
             ):
-                events = append.events
-                logged.append((room.id, room.next, events))
-                room.tail += events
-                room.next += len(events)
-            else:
                 others.append(append)
+                continue
+            logged.append((room.id, room.next, append.restart, events))
+            if append.restart:
+                room.tail, room.restarted = [], True
+            room.tail += events
+            room.next += len(events)
+            if append.finished:
+                finished += append.finished
         self._commits += 1
         self._appends += len(logged)
-        return logged, others
+        return logged, finished, others
 
     def _commit_with_rows(
-        self, logged: list[_Logged], others: list[Append], receipt: Receipt
-    ) -> None:
+        self, logged: list[_Logged], finished: list[FinishedRace], others: list[Append]
+    ) -> Receipt:
+        receipt = Receipt(set(), {})
         with self._writer as transaction:
             if logged:
                 transaction.run(_LOG, appends=pack_events(logged))
+            store_results(transaction, finished, receipt)
             for append in others:
                 self._evict(transaction, append.room)
                 if room := write_append(transaction, append, receipt):
@@ -158,6 +173,7 @@ class SqliteJournal(Journal):
             if self._folding_to is None and self._is_fold_due():
                 self._start_fold(transaction)
             self._fold_some(transaction)
+        return receipt
 
     def _is_fold_due(self) -> bool:
         return self._commits >= FOLD_AFTER_COMMITS or self._appends >= FOLD_AFTER_APPENDS
@@ -186,7 +202,9 @@ class SqliteJournal(Journal):
 
 def _fold(transaction: Transaction, room: _Room) -> None:
     if room.tail:
+        if room.restarted:
+            transaction.run(DROP_EVENTS, room=room.id)
         first = room.next - len(room.tail)
         transaction.run(ADD_EVENTS, room=room.id, first=first, events=pack_events(room.tail))
         transaction.run(ADVANCE, room=room.id, to=room.next, until=None)
-        room.tail = []
+        room.tail, room.restarted = [], False
