@@ -9,9 +9,11 @@ from pyramid_race_client.bots.strategies import Easy, Hard, Medium, Strategy
 
 __all__ = ["Strategy", "make_strategy"]
 
+_BY_SIGHT: dict[Level, type[Strategy]] = {"easy": Easy, "medium": Medium, "hard": Hard}
+
 
 def make_strategy(level: Level, random: Random, deck: Deck | None = None) -> Strategy:
     """A strategy for one race. Only `perfect` uses `deck`, and only if it is the one dealt."""
     if level == "perfect":
         return Perfect(random, deck)
-    return {"easy": Easy, "medium": Medium, "hard": Hard}[level](random)
+    return _BY_SIGHT[level](random)

@@ -2,7 +2,7 @@
 
 from time import monotonic
 
-_CHECK_EVERY = 256
+_CHECK_EVERY = 128
 
 
 class BudgetSpent(Exception):
@@ -15,7 +15,7 @@ class Budget:
         self._positions = positions
 
     def check(self, held: int) -> int:
-        """Raises BudgetSpent, or says how many positions may be held before the next check."""
+        """Raises BudgetSpent, or says how many positions to search before the next check."""
         if held >= self._positions or monotonic() >= self._deadline:
             raise BudgetSpent
-        return min(held + _CHECK_EVERY, self._positions)
+        return min(_CHECK_EVERY, self._positions - held)

@@ -4,15 +4,19 @@ from collections.abc import Iterable
 
 from pyramid_race.cards import DRAW, REDEAL, Move, pair
 from pyramid_race.game import Status
-from pyramid_race.layout import COVERS, DECK_MASK, PYRAMID_MASK
-from pyramid_race.solver.puzzle import KING, STOCK_MASK, Puzzle
-from pyramid_race.solver.steps import BEFORE, Step, Walk
+from pyramid_race.layout import COVERS, DECK_MASK, DECK_SIZE, PYRAMID_MASK
+from pyramid_race.solver.puzzle import KING, Puzzle
+from pyramid_race.solver.steps import BEFORE, PASS, Step
 
 
-def spell_out(puzzle: Puzzle, walk: Walk, steps: Iterable[Step]) -> list[Move]:
-    """The moves of a win. A fault in the search raises here, and never passes for a win."""
+def spell_out(puzzle: Puzzle, swept: int, steps: Iterable[Step]) -> list[Move]:
+    """The moves of a win. A fault in the search raises here, and never passes for a win.
+
+    The `swept` kings are removed as they come up in the stock.
+    """
     game = puzzle.game
     deck = game.deck
+    drawn = int(game.rules.stock != "open")
     moves: list[Move] = []
     pyramid_kings = _places(puzzle.places_of[KING] & PYRAMID_MASK)
 
@@ -27,19 +31,23 @@ def spell_out(puzzle: Puzzle, walk: Walk, steps: Iterable[Step]) -> list[Move]:
                 play(deck[place])
 
     def turn_stock() -> None:
-        stock = STOCK_MASK & ~game.gone & ~BEFORE[game.cursor]
-        king = stock & -stock & walk.swept
-        if not king or game.rules.stock != "open":
+        stock = stock_before(DECK_SIZE)
+        king = stock & -stock & swept
+        if drawn or not king:
             play(DRAW if stock else REDEAL)
         if king:
             play(deck[king.bit_length() - 1])
 
-    state = walk.state
+    def stock_before(place: int) -> int:
+        return BEFORE[place] & ~BEFORE[game.cursor] & ~game.gone
+
+    state = puzzle.start
     take_pyramid_kings()
-    for _, after, turns in steps:
-        for _ in range(turns):
+    for moment, after, _ in steps:
+        places = _places(state & ~after & DECK_MASK & ~swept)
+        while game.redeals_used < moment // PASS or stock_before(places[0] + drawn):
             turn_stock()
-        cards = [deck[place] for place in _places((state ^ after) & DECK_MASK)]
+        cards = [deck[place] for place in places]
         play(pair(*cards) if len(cards) == 2 else cards[0])
         take_pyramid_kings()
         state = after

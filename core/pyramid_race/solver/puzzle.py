@@ -31,6 +31,7 @@ PyramidPair: TypeAlias = tuple[int, int, int, int]
 """Two free pyramid cards: their places as a mask, one's value, and each one's other partners."""
 
 _Entry = TypeVar("_Entry")
+_MAX_ENTRIES = 20_000
 
 
 class LazyTable(dict[int, _Entry]):
@@ -40,6 +41,8 @@ class LazyTable(dict[int, _Entry]):
         self._work_out = work_out
 
     def __missing__(self, key: int) -> _Entry:
+        if len(self) >= _MAX_ENTRIES:
+            self.clear()
         entry = self[key] = self._work_out(key)
         return entry
 

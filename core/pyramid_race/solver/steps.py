@@ -20,6 +20,10 @@ BEFORE = tuple(STOCK_MASK & (1 << cursor) - 1 for cursor in range(DECK_SIZE + 1)
 Step: TypeAlias = tuple[int, int, int]
 """The moment and the state after it, and how many times the stock was turned on the way."""
 
+_Offer: TypeAlias = tuple[int, int, int, int]
+"""A removal when turning one: its last stock place, its stock places as a mask, what it takes from
+the state, and the places that must be turned before it."""
+
 
 class Walk(NamedTuple):
     """Where a search starts, and the steps from each state and moment."""
@@ -28,25 +32,27 @@ class Walk(NamedTuple):
     moment: int
     steps: Callable[[int, int], list[Step]]
     swept: int
-    """Stock kings that are in no state, because the line removes each as it comes up."""
+    """Stock kings that the steps pass over, because the line removes each as it comes up."""
+    prepaid: int
+    """Moves that every win makes and no step counts."""
 
 
-def walk(puzzle: Puzzle, *, shortest: bool) -> Walk:
-    game = puzzle.game
+def walk(puzzle: Puzzle) -> Walk:
+    game, kings = puzzle.game, puzzle.places_of[KING]
     moment = game.redeals_used * PASS + game.cursor
+    pyramid_kings = (kings & PYRAMID_MASK).bit_count()
     if game.rules.turn == 3:
-        return Walk(puzzle.start, moment, _turning_three(puzzle), 0)
-    # Turning one, a king in the stock is only ever in the way. To take it costs a move that the
-    # shortest win may save, except from an open stock, where it replaces the draw.
-    sweep = not shortest or (game.rules.stock == "open" and game.rules.goal == "relaxed")
-    swept = puzzle.places_of[KING] & STOCK_MASK & ~BEFORE[game.cursor] if sweep else 0
-    return Walk(puzzle.start - swept, moment, _turning_one(puzzle, swept), swept)
+        return Walk(puzzle.start, moment, _turning_three(puzzle), 0, pyramid_kings)
+    # Turning one, a king is only ever in the way, and each in the stock comes up before any card
+    # behind it. One in the waste may lie buried, so it stays an ordinary card.
+    swept = kings & STOCK_MASK & ~BEFORE[game.cursor]
+    return Walk(puzzle.start - swept, moment, _turning_one(puzzle, swept), swept, pyramid_kings)
 
 
 def _turning_one(puzzle: Puzzle, swept: int) -> Callable[[int, int], list[Step]]:
     rules, values, weights = puzzle.game.rules, puzzle.values, puzzle.weights
     shapes = puzzle.shapes
-    second_pass = (puzzle.game.redeals_used + 1) * PASS
+    unswept = STOCK_MASK - swept
     last_pass = rules.redeals * PASS
     # A card plays from the top of an open stock; otherwise it must be drawn first.
     drawn = int(rules.stock != "open")
@@ -55,25 +61,25 @@ def _turning_one(puzzle: Puzzle, swept: int) -> Callable[[int, int], list[Step]]
     for place in in_stock:
         stock_of[values[place]].append(place)
 
-    # An offer is a removal from the stock: it is possible when `state & among == cards`.
-    def offer(place: int, among: int, cards: int, weight: int) -> tuple[int, int, int, int, int]:
-        return place, among, cards, weight, BEFORE[place + drawn]
+    def offer(first: int, last: int, weight: int) -> _Offer:
+        return last, 1 << first | 1 << last, weight, BEFORE[last + drawn]
 
-    stock_alone = [offer(p, 1 << p, 1 << p, 1 << p) for p in stock_of[KING] if not swept >> p & 1]
+    # Removals without a pyramid card, each with the span in which no other card may lie.
+    stock_alone = [(1 << p, offer(p, p, 1 << p)) for p in stock_of[KING] if not swept >> p & 1]
     if rules.stock != "closed":
         stock_alone += [
-            offer(b, (2 << b) - (1 << a), 1 << a | 1 << b, weights[a] + weights[b])
+            ((2 << b) - (1 << a), offer(a, b, weights[a] + weights[b]))
             for a in in_stock
             for b in stock_of[KING - values[a]]
             if a < b
         ]
     with_card = LazyTable(
         lambda free: [
-            offer(place, 1 << place, 1 << place, weights[place] + weights[free])
+            offer(place, place, weights[place] + weights[free])
             for place in stock_of[KING - values[free]]
         ]
     )
-    alone_by_stock = LazyTable(lambda stock: [o for o in stock_alone if stock & o[1] == o[2]])
+    alone_by_stock = LazyTable(lambda stock: [o for span, o in stock_alone if stock & span == o[1]])
     by_shape = LazyTable(lambda shape: [o for free in shapes[shape][0] for o in with_card[free]])
 
     def steps(state: int, moment: int) -> list[Step]:
@@ -85,12 +91,12 @@ def _turning_one(puzzle: Puzzle, swept: int) -> Callable[[int, int], list[Step]]
             found.append((moment, state - places, 0))
         cursor = moment & CURSOR
         this_pass = moment - cursor
-        stock = state & STOCK_MASK
+        stock = state & unswept
         waste = stock & BEFORE[cursor]
         top = waste.bit_length() - 1
-        ahead = stock - waste | swept & ~BEFORE[cursor] if moment < second_pass else stock - waste
+        ahead = stock - waste
         offers = by_shape[shape] + alone_by_stock[stock] if stock_alone else by_shape[shape]
-        for place, among, cards, weight, passed in offers:
+        for place, cards, weight, passed in offers:
             if not stock & cards:
                 continue
             if place >= cursor:
@@ -160,8 +166,6 @@ def _turning_three(puzzle: Puzzle) -> Callable[[int, int], list[Step]]:
             if not (state & partners and state & others):
                 return [(moment, state - places, 0)]
             found.append((moment, state - places, 0))
-        if len(by_stock) > _MAX_STOCKS:
-            by_stock.clear()
         cursor = moment & CURSOR
         this_pass = moment - cursor
         free = by_shape[shape]
@@ -173,6 +177,3 @@ def _turning_three(puzzle: Puzzle) -> Callable[[int, int], list[Step]]:
         return found
 
     return steps
-
-
-_MAX_STOCKS = 20_000

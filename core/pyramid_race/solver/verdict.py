@@ -12,20 +12,19 @@ def find_win(puzzle: Puzzle, reserve: Reserve, budget: Budget) -> list[Move] | N
     """Raises BudgetSpent."""
     if not reserve.is_winnable(puzzle.start & RESERVE_KEY):
         return None
-    start = walk(puzzle, shortest=False)
+    start = walk(puzzle)
     steps, goal, verdicts = start.steps, puzzle.goal, reserve.verdicts
     # The earliest moment at which each state was searched. Draws lead from it to every later one,
     # so those cannot win if it did not.
     earliest: dict[int, int] = {}
     backwards: list[Step] = []
-    next_check = 0
+    unchecked = 0
 
     def wins(state: int, moment: int) -> bool:
-        nonlocal next_check
+        nonlocal unchecked
         if not state & goal:
             return True
-        if len(earliest) >= next_check:
-            next_check = budget.check(len(earliest))
+        unchecked = (unchecked or budget.check(len(earliest))) - 1
         for step in sorted(steps(state, moment)):
             later, after, _ = step
             cursor = later & CURSOR
@@ -43,7 +42,9 @@ def find_win(puzzle: Puzzle, reserve: Reserve, budget: Budget) -> list[Move] | N
 
     try:
         return (
-            spell_out(puzzle, start, backwards[::-1]) if wins(start.state, start.moment) else None
+            spell_out(puzzle, start.swept, backwards[::-1])
+            if wins(start.state, start.moment)
+            else None
         )
     finally:
         earliest.clear()  # `wins` refers to itself, so the table would wait for the collector.

@@ -1,0 +1,107 @@
+import json
+from random import Random
+
+import pytest
+from msgspec.structs import replace
+
+from pyramid_race import ALL_RULES, HIDDEN, Game, Rules, Status
+from pyramid_race.solver import Solution, solve
+from tests.needs import ROOT, need_published_decks
+from tests.solver.endgames import fewest_moves, random_endgame
+
+UNKNOWN = Solution(None, None, proven=False)
+
+
+def wins(game, moves):
+    return game.play_all(moves).status == Status.WON
+
+
+@pytest.mark.parametrize("rules", ALL_RULES, ids=str)
+def test_agrees_with_exhaustive_search(rules):
+    random = Random(str(rules))
+    verdicts = set()
+    for _ in range(100):
+        game = random_endgame(rules, random)
+        fewest = fewest_moves(game)
+        verdict, best = solve(game), solve(game, shortest=True)
+        assert verdict.proven and best.proven
+        assert verdict.winnable == best.winnable == (fewest is not None), game
+        if verdict.winnable:
+            assert wins(game, verdict.moves) and wins(game, best.moves)
+            assert len(best.moves) == fewest, game
+        verdicts.add(verdict.winnable)
+    assert verdicts == {True, False}
+
+
+def test_positions_on_the_way_to_a_recorded_win_are_winnable():
+    games = map(json.loads, (ROOT / "tests/data/games.jsonl").read_text().splitlines())
+    won = [game for game in games if game["end"]["status"] == "won"]
+    assert len(won) == len(ALL_RULES)
+    for recorded in won:
+        start = Game.from_deck(recorded["deck"].split(), Rules(**recorded["rules"]))
+        moves = recorded["moves"].split()
+        for played in range(len(moves) // 3, len(moves) + 1, 4):
+            game = start.play_all(moves[:played])
+            assert wins(game, solve(game).moves)
+
+
+@pytest.fixture(scope="module")
+def published():
+    rules = Rules("relaxed", 1, "open", 2)
+    entries = map(json.loads, need_published_decks().read_text().splitlines())
+    return [(Game.from_deck(entry["deck"].split(), rules), entry) for entry in entries]
+
+
+def test_verdicts_on_the_published_decks(published):
+    assert len(published) == 1000
+    for game, entry in published:
+        solution = solve(game)
+        assert solution.winnable == entry["winnable"], entry["n"]
+        assert not solution.winnable or wins(game, solution.moves)
+
+
+def test_shortest_wins_on_a_slice_of_the_published_decks(published):
+    for game, entry in published[:30]:
+        solution = solve(game, shortest=True, budget=120)
+        assert solution.proven
+        assert (solution.moves and len(solution.moves)) == entry["shortest"], entry["n"]
+
+
+def test_a_won_game_needs_no_moves():
+    game = Game.from_seed("nile")
+    won = game.play_all(solve(game).moves)
+    assert solve(won) == solve(won, shortest=True) == Solution(True, [], proven=True)
+
+
+@pytest.mark.parametrize("limit", [{"budget": 0}, {"positions": 5}])
+@pytest.mark.parametrize("shortest", [False, True])
+def test_c11_a_spent_budget_is_unknown(limit, shortest):
+    game = Game.from_seed("nile")
+    assert solve(game).winnable
+    assert solve(game, shortest=shortest, **limit) == UNKNOWN
+
+
+@pytest.mark.parametrize("rules", ALL_RULES, ids=str)
+def test_c11_no_budget_turns_a_win_into_a_loss(rules):
+    random = Random(str(rules))
+    for _ in range(20):
+        game = random_endgame(rules, random)
+        full = solve(game, shortest=True)
+        for positions in (1, 2, 4, 8, 16, 64):
+            cut = solve(game, shortest=True, positions=positions)
+            assert cut.winnable in (None, full.winnable)
+            if cut.proven:
+                assert len(cut.moves or ()) == len(full.moves or ())
+
+
+def test_a_line_that_is_not_proven_shortest_still_wins():
+    game = Game.from_seed("nile")
+    solution = solve(game, shortest=True, positions=1000)
+    assert solution.winnable and not solution.proven
+    assert wins(game, solution.moves)
+
+
+def test_c11_hidden_cards_are_an_error():
+    game = Game.from_seed("nile")
+    with pytest.raises(ValueError, match="hidden"):
+        solve(replace(game, deck=(*game.deck[:-1], HIDDEN)))
