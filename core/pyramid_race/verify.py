@@ -33,7 +33,7 @@ def read_record(data: bytes) -> Record:
         found = f"starts with {quote(text)}" if text else "is empty"
         raise BadText(f"not a race record, which is a JSON object: it {found}")
     try:
-        version = msgspec.json.decode(text, type=_Versioned, strict=False).version
+        version = msgspec.json.decode(text, type=_Versioned).version
         if version > RECORD_VERSION:
             raise BadText(
                 f"this record has version {version}, and this pyramid-race reads up to version "
@@ -41,7 +41,7 @@ def read_record(data: bytes) -> Record:
             )
         if version < 1:
             raise BadText(f"there is no record version {version}")
-        return msgspec.json.decode(text, type=Record, strict=False)
+        return msgspec.json.decode(text, type=Record)
     except RecursionError:
         raise BadText("not a race record: it is nested too deeply") from None
     except msgspec.DecodeError as error:
@@ -71,7 +71,7 @@ def verify(record: Record) -> list[str]:
     if problems:
         return problems
     due = rank(entries, record.rank_by, to_ms(record.time_limit))
-    return list(_standing_problems(record.standings, due))
+    return [*_standing_problems(record.standings, due), *_ending_problems(record)]
 
 
 def _deal_problems(record: Record) -> Iterator[str]:
@@ -152,6 +152,24 @@ def _standing_problems(given: list[Standing], due: list[Standing]) -> Iterator[s
     places = [standing.place for standing in given]
     if places != sorted(places):
         yield "the standings are not in order of place"
+
+
+def _ending_problems(record: Record) -> Iterator[str]:
+    ends_ms, cause = to_ms(record.time_limit), "time_limit"
+    wins = [
+        racer.moves[-1].time_ms
+        for racer in record.racers
+        if racer.status == "won" and not (racer.bot or racer.ghost)
+    ]
+    if wins and record.finish_window is not None:
+        window_ends_ms = min(wins) + to_ms(record.finish_window)
+        if window_ends_ms < ends_ms:
+            ends_ms, cause = window_ends_ms, "finish_window"
+    by_clock = record.ending in ("time_limit", "finish_window")
+    if record.duration_ms > ends_ms or (by_clock and record.duration_ms < ends_ms):
+        yield f"the race lasts {record.duration_ms} ms, but its {cause} falls at {ends_ms} ms"
+    if record.ending == "finished" and any(racer.status == "timeout" for racer in record.racers):
+        yield "the ending says that everyone finished, but a racer ran out of time"
 
 
 def _shown(value: object) -> str:

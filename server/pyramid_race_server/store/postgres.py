@@ -4,7 +4,7 @@ import math
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any, TypeVar
 
 import psycopg
@@ -26,7 +26,7 @@ _MIGRATION_LOCK = 0x7079_7261_6D69_6401
 _SERVER_LOCK = _MIGRATION_LOCK + 1
 
 # The URL may override these.
-_CONNECTION = {
+_CONNECTION: dict[str, Any] = {
     "application_name": "pyramid-race",
     "client_encoding": "utf8",
     "connect_timeout": 3,
@@ -74,12 +74,7 @@ class PostgresDatabase(Database):
     """Raises StoreRefused."""
 
     def __init__(self, url: str) -> None:
-        try:
-            self._settings: dict[str, Any] = _CONNECTION | conninfo_to_dict(url)
-        except psycopg.Error:  # its message quotes the URL
-            raise StoreRefused(
-                "the database URL should read postgresql://USER:PASSWORD@HOST:PORT/NAME"
-            ) from None
+        self._settings = _CONNECTION | _read_url(url)
         self.description = "PostgreSQL"
         self._closed = False
         self._shared: bool | None = None
@@ -193,3 +188,15 @@ class PostgresDatabase(Database):
     def _cause(self, error: BaseException) -> str:
         cause = first_line(getattr(error, "orig", None) or error)
         return cause.removeprefix("connection failed: ")
+
+
+def _read_url(url: str) -> dict[str, Any]:
+    with suppress(psycopg.Error, ValueError):  # its message quotes the URL
+        settings = conninfo_to_dict(url)
+        # A bare @ or / in a password spills the rest of it into parts that errors show.
+        if not any("@" in str(settings.get(part)) for part in ("host", "port", "dbname")):
+            return settings
+    raise StoreRefused(
+        "the database URL should read postgresql://USER:PASSWORD@HOST:PORT/NAME, "
+        "with any @, / or % in the password written as %40, %2F or %25"
+    )

@@ -1,0 +1,19 @@
+from contextlib import closing
+
+import pytest
+
+from pyramid_race_server.store import open_store
+from tests.postgres import own_postgres, postgres, postgres_url  # noqa: F401
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def location(request, tmp_path):
+    if request.param == "sqlite":
+        return str(tmp_path / "store.db")
+    return request.getfixturevalue("postgres_url")
+
+
+@pytest.fixture
+def store(location):
+    with closing(open_store(location)) as opened:
+        yield opened
