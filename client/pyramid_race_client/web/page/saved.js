@@ -1,0 +1,42 @@
+// What this browser remembers: the player's token, and their preferences.
+
+export const root = new URL(document.documentElement.dataset.root ?? "./", location.href);
+
+const DEFAULTS = {
+  token: /** @type {string | null} */ (null),
+  name: "",
+  /** The player has seen their name and let it stand. */
+  named: false,
+  language: navigator.languages.find((tag) => /^(en|tr)\b/.test(tag))?.slice(0, 2) ?? "en",
+  theme: "system",
+  sound: true,
+  preset: /** @type {import("../protocol.js").Preset} */ ("beginner"),
+  level: "medium",
+};
+
+// Servers under different paths of one host keep their players apart.
+const storageKey = (/** @type {string} */ name) => `pyramid-race:${root.pathname}:${name}`;
+
+/** Assigning to a field stores it. Where storage is barred or damaged, it lasts for this page. */
+export const saved = { ...DEFAULTS };
+
+for (const [name, fallback] of Object.entries(DEFAULTS)) {
+  let value = fallback;
+  try {
+    const stored = JSON.parse(localStorage.getItem(storageKey(name)) ?? "null");
+    if (typeof stored === typeof (fallback ?? "")) value = stored;
+  } catch {
+    // The default stands.
+  }
+  Object.defineProperty(saved, name, {
+    get: () => value,
+    set(changed) {
+      value = changed;
+      try {
+        localStorage.setItem(storageKey(name), JSON.stringify(changed));
+      } catch {
+        // It is still held in memory.
+      }
+    },
+  });
+}

@@ -1,0 +1,63 @@
+// The rules in three pictures, and the keys.
+
+/** @import { Child } from "../page/dom.js" */
+import { HIDDEN } from "../game/game.js";
+import { h } from "../page/dom.js";
+import { t } from "../page/words.js";
+import { face, icon } from "./artwork.js";
+
+/** @param {string} card */
+const sample = (card, state = "") => h(".sample", { class: state }, face(card));
+
+/** @param {string} kind @param {Child[]} picture @param {string[]} keys */
+function lesson(kind, picture, ...keys) {
+  return h("li", null, [
+    h(".picture", { class: kind, "aria-hidden": true }, picture),
+    h(
+      "p",
+      null,
+      h("strong", null, t(keys[0])),
+      " ",
+      keys.slice(1).map((key) => `${t(key)} `),
+    ),
+  ]);
+}
+
+export function lessons() {
+  return h("ol.lessons", null, [
+    lesson("sum", [sample("8s"), "+", sample("5h"), "= 13"], "howto.pairs", "howto.values"),
+    lesson(
+      "heap",
+      [sample("Qd", "covered"), sample("4c"), sample("Kh")],
+      "howto.free",
+      "howto.hands",
+    ),
+    lesson("sum", [sample(HIDDEN), icon("send"), sample("9d")], "howto.draw", "howto.redeal"),
+  ]);
+}
+
+export function howToPlay() {
+  const keys = {
+    "A 2…9 0 J Q K": "rank",
+    "← → Enter": "arrows",
+    D: "draw",
+    U: "undo",
+    Esc: "escape",
+  };
+  return [
+    lessons(),
+    h("p", null, t("howto.race")),
+    h(
+      "dl.keys",
+      null,
+      Object.entries(keys).map(([names, does]) => [
+        h(
+          "dt",
+          null,
+          names.split(" ").map((name) => h("kbd", null, name)),
+        ),
+        h("dd", null, t(`keys.${does}`)),
+      ]),
+    ),
+  ];
+}

@@ -1,0 +1,137 @@
+// Many racers at once: the standings, and their tables side by side or one large.
+
+/** @import { Entry } from "../game/table.js" */
+/** @import { View } from "../page/dom.js" */
+import { kept } from "../page/app.js";
+import { h } from "../page/dom.js";
+import { language, t } from "../page/words.js";
+import { smallPyramid } from "./artwork.js";
+import { nameOf, nameText, segments } from "./controls.js";
+import { tableView } from "./table.js";
+
+/** Beyond this many, cards would be too small to read, and only small pyramids are drawn. */
+const MOST_TABLES = 12;
+
+/** @type {WeakMap<Entry, {language: string, view: View}>} */
+const pictures = new WeakMap();
+
+/** A racer's table, drawn again only when it has changed. @param {Entry} entry */
+function pictureOf(entry) {
+  let picture = pictures.get(entry);
+  if (picture?.language !== language) {
+    const view = entry.table
+      ? tableView(entry.table)
+      : h(".faceless", null, smallPyramid(entry.gone));
+    pictures.set(entry, (picture = { language, view }));
+  }
+  return picture.view;
+}
+
+/** @param {Entry} entry */
+function stateOf({ status, connected }) {
+  if (status !== "racing") return status;
+  return connected ? null : "disconnected";
+}
+
+/**
+ * A racer's place, name and progress.
+ * @param {Entry} entry
+ * @param {Entry[]} entries In order of standing.
+ * @param {number} goal
+ */
+export function racerSummary(entry, entries, goal) {
+  const state = stateOf(entry);
+  const place = entries.indexOf(entry) + 1;
+  const said = t("race.progress", { place, name: nameText(entry), count: entry.cleared, goal });
+  return h(
+    "span.summary",
+    { class: state, role: "img", "aria-label": `${said}, ${t(`status.${state ?? "racing"}`)}` },
+    [
+      h("span.place", null, place),
+      nameOf(entry, entries),
+      h("span.cleared", null, h("b", null, entry.cleared), h("span.goal", null, `/${goal}`)),
+      h("span.state", null, state && t(`status.${state}`)),
+      h("span.meter", { style: { "--share": entry.cleared / goal } }),
+    ],
+  );
+}
+
+/**
+ * Every racer's table, or one large with the standings beside it.
+ * @param {Entry[]} entries In order of standing.
+ * @param {number} goal
+ * @param {number | null} yourSeat
+ */
+export function gallery(entries, goal, yourSeat = null) {
+  const shown = viewpoint();
+  if (shown.mode === "all" && entries.length > 1) {
+    const crowd = entries.length > MOST_TABLES;
+    // Tables stay where they are, so that the eye can rest on one; a crowd is a leaderboard.
+    const order = crowd ? entries : [...entries].sort((a, b) => a.seat - b.seat);
+    return tiles(
+      order,
+      (entry) => [
+        crowd ? smallPyramid(entry.gone) : pictureOf(entry),
+        pickButton(entry, racerSummary(entry, entries, goal)),
+      ],
+      yourSeat,
+    );
+  }
+  const large =
+    (shown.mode === "one" && entries.find(({ seat }) => seat === shown.seat)) || entries[0];
+  const line = (/** @type {Entry} */ entry) =>
+    h("li.rival", { key: entry.seat, class: entry === large && "yours" }, [
+      smallPyramid(entry.gone),
+      pickButton(entry, racerSummary(entry, entries, goal)),
+    ]);
+  return h(".spotlight", null, [
+    h(".felt", { key: large.seat, role: "group", "aria-label": nameText(large) }, pictureOf(large)),
+    h("ol.rivals.all", { "aria-label": t("race.standings") }, entries.map(line)),
+  ]);
+}
+
+/**
+ * @param {Entry[]} entries
+ * @param {(entry: Entry) => View[]} content
+ * @param {number | null} yourSeat
+ */
+export function tiles(entries, content, yourSeat = null) {
+  const { length } = entries;
+  const columns = length <= 3 ? length : Math.ceil(Math.sqrt(length * (length === 4 ? 1 : 1.3)));
+  const props = {
+    class: length > MOST_TABLES && "crowd",
+    style: {
+      "--columns": columns,
+      "--rows": Math.ceil(length / columns),
+      "--narrow-columns": length > 2 ? 2 : 1,
+    },
+    "aria-label": t("race.standings"),
+    tabindex: 0,
+  };
+  const tile = (/** @type {Entry} */ entry) =>
+    h(
+      "li.tile.felt",
+      { key: entry.seat, class: entry.seat === yourSeat && "yours" },
+      content(entry),
+    );
+  return h("ul.tiles", props, entries.map(tile));
+}
+
+const viewpoint = () => kept("viewpoint", () => ({ mode: "all", seat: 0 }));
+
+/** @param {Entry} entry @param {View} summary */
+function pickButton({ seat }, summary) {
+  const onclick = () => Object.assign(viewpoint(), { mode: "one", seat });
+  return h("button.pick", { onclick }, summary);
+}
+
+/** Chooses how the `gallery` looks. @param {Entry[]} entries */
+export function viewpointChoice(entries) {
+  if (entries.length < 2) return null;
+  /** @type {[string, string][]} */
+  const modes = ["all", "one", "leader"].map((mode) => [mode, t(`watch.${mode}`)]);
+  const shown = viewpoint();
+  return segments(t("watch.view"), modes, shown.mode, (mode) => {
+    Object.assign(shown, { mode, seat: shown.seat || entries[0].seat });
+  });
+}

@@ -1,0 +1,122 @@
+// Draws a table of cards. Each card only says which pile it is in; table.css moves it there.
+
+/** @import { Piece, Table } from "../game/table.js" */
+/** @import { Props } from "../page/dom.js" */
+/** @import { Card } from "../protocol.js" */
+import { HIDDEN, isCovered, SPOTS } from "../game/game.js";
+import { h } from "../page/dom.js";
+import { cardName, t } from "../page/words.js";
+import { face, icon, rankMark } from "./artwork.js";
+
+/**
+ * @typedef {object} Hands What makes a table playable.
+ * @property {Card[]} playable
+ * @property {Card | null} selected
+ * @property {Props} props For the table as a whole, where the events of its cards are heard.
+ */
+
+const FANNED = 3;
+
+/** @param {Table} table @param {{hands?: Hands, marked?: Card[]}} extras */
+export function tableView(table, { hands, marked = [] } = {}) {
+  const places = new Set(table.pyramid.map(({ id }) => id));
+
+  /** @param {Piece} piece @param {string} pile @param {Props} style */
+  const cardView = ({ id, card }, pile, style, covered = false) => {
+    const playable = hands?.playable.includes(card) ?? false;
+    const where =
+      pile === "pyramid" ? t("card.row", { row: SPOTS[id].row + 1 }) : t(`pile.${pile}`);
+    const state = covered && !playable ? `, ${t("card.covered")}` : "";
+    const props = {
+      key: id,
+      class: [
+        `in-${pile}`,
+        state && "covered",
+        playable && "playable",
+        marked.includes(card) && "marked",
+      ],
+      style,
+      "data-card": card,
+      "aria-label": `${cardName(card)}, ${where}${state}`,
+      inert: pile === "foundation",
+    };
+    if (!hands) return h(".card", { ...props, role: "img" }, face(card));
+    const pressed = playable ? hands.selected === card : null;
+    const input = {
+      "aria-pressed": pressed,
+      "aria-disabled": !playable,
+      tabindex: playable ? 0 : -1,
+    };
+    return h("button.card", { ...props, ...input }, face(card));
+  };
+
+  const cards = [
+    ...table.pyramid.map((piece) => {
+      const { row, column } = SPOTS[piece.id];
+      const covered = isCovered(piece.id, (place) => places.has(place));
+      return cardView(piece, "pyramid", { "--row": row, "--column": column }, covered);
+    }),
+    ...table.waste.slice(hands ? 0 : -FANNED - 1).map((piece, index, { length }) => {
+      const depth = length - 1 - index;
+      const style = { "--depth": Math.min(depth, FANNED - 1), "--layer": 40 - depth };
+      return cardView(piece, "waste", style, depth > 0);
+    }),
+    ...(table.foundation ?? [])
+      .map((piece, index) => ({ piece, style: { "--layer": 50 + index } }))
+      .slice(-8)
+      .map(({ piece, style }) => cardView(piece, "foundation", style)),
+    ...(table.stockTop ? [cardView(table.stockTop, "stock", {})] : []),
+  ];
+  // A fixed order: an element that is moved in the DOM loses its transition and its focus.
+  cards.sort((a, b) => a.props.key - b.props.key);
+
+  return h(
+    ".table",
+    { class: `stock-${table.rules.stock}`, ...hands?.props },
+    h(".layout", null, [
+      h(".slot.at-waste"),
+      h(".slot.at-foundation"),
+      h(".cards", null, cards),
+      stockView(table, Boolean(hands)),
+      h("p.pile-name.at-stock", { "aria-hidden": true }, redealsText(table) || t("pile.stock")),
+      h("p.pile-name.at-waste", { "aria-hidden": true }, t("pile.waste")),
+      h("p.pile-name.at-foundation", { "aria-hidden": true }, t("pile.foundation")),
+      wasteRibbon(table.waste),
+    ]),
+  );
+}
+
+/** @param {Table} table */
+function redealsText({ redealsLeft: count }) {
+  if (count === null) return "";
+  return count ? t("redeals_left", { count }) : t("redeals_left.none");
+}
+
+/** @param {Table} table @param {boolean} playable */
+function stockView(table, playable) {
+  const { stock, redealsLeft, waste } = table;
+  const state = stock !== 0 ? "draw" : redealsLeft && waste.length ? "redeal" : "spent";
+  const label = [
+    playable && state !== "spent" && t(`move.${state}`),
+    stock === null ? t("pile.stock") : `${t("pile.stock")}: ${t("cards", { count: stock })}`,
+    redealsText(table),
+  ];
+  const props = { class: state, "aria-label": label.filter(Boolean).join(". ") };
+  const parts =
+    state === "draw"
+      ? [face(HIDDEN), stock !== null && h("span.count", null, stock)]
+      : [icon(state)];
+  if (!playable) return h(".stock.at-stock", { ...props, role: "img" }, parts);
+  return h("button.stock.at-stock", { ...props, "aria-disabled": state === "spent" }, parts);
+}
+
+/** The whole waste by rank, for planning the next pass. @param {Piece[]} waste */
+function wasteRibbon(waste) {
+  if (waste.length <= FANNED) return null;
+  const label = `${t("pile.waste")}: ${waste.map(({ card }) => cardName(card)).join(", ")}`;
+  return h(
+    ".ribbon",
+    { role: "img", "aria-label": label },
+    waste.map(({ card }) => rankMark(card)),
+  );
+}

@@ -1,0 +1,130 @@
+// One racer's game looked back on: par, where it was lost, and lines to step through.
+
+/** @import { Line } from "../game/review.js" */
+/** @import { RaceRecord, Review } from "../protocol.js" */
+import { linesOf } from "../game/review.js";
+import { tableOfGame } from "../game/table.js";
+import { fetched, go, kept, session } from "../page/app.js";
+import { h } from "../page/dom.js";
+import { moveName, t } from "../page/words.js";
+import { link, nameText, pending, segments, tool } from "../parts/controls.js";
+import { frame } from "../parts/frame.js";
+import { tableView } from "../parts/table.js";
+import { awaitingRace, fetchRecord, raceThisDeal } from "./replay.js";
+
+/** @param {Review} review */
+function findings({ outcome, turning_point: turn, par, par_proven, winnable, moves }) {
+  const story = turn
+    ? `${t("review.lost", { number: turn.number, move: moveName(turn.move) })} ${t("review.instead", { move: moveName(turn.line[0]) })}`
+    : t(outcome === "unknown" && winnable === null ? "review.undecided" : `review.${outcome}`, {
+        count: moves.length,
+      });
+  return [
+    h("p.finding", null, story),
+    par !== null &&
+      h("p.note", null, t(par_proven ? "review.par" : "review.par_unproven", { count: par })),
+  ];
+}
+
+/** @param {RaceRecord} record @param {number} seat */
+function racerChoice(record, seat) {
+  if (record.standings.length < 2) return null;
+  const onchange = (/** @type {{target: HTMLSelectElement}} */ { target }) =>
+    go(`races/${record.id}?review=${target.value}`);
+  const racers = record.standings.map((standing) =>
+    h("option", { value: standing.seat }, `${standing.place}. ${nameText(standing)}`),
+  );
+  return h("select.field", { "aria-label": t("column.name"), value: seat, onchange }, racers);
+}
+
+/** @param {Review} review */
+function stepper(review) {
+  const lines = kept("lines", () => linesOf(review));
+  const at = kept("step", () => ({ line: lines[0], step: lines[0].start }));
+  const { line, step } = at;
+  const count = line.moves.length;
+  const next = line.moves[step];
+  const stepTo = (/** @type {number} */ wanted) => () =>
+    (at.step = Math.max(0, Math.min(wanted, count)));
+  const onkeydown = (/** @type {KeyboardEvent} */ event) => {
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (by && !(/** @type {Element} */ (event.target).matches("input, select")))
+      stepTo(at.step + by)();
+  };
+  const choose = (/** @type {Line} */ chosen) =>
+    Object.assign(at, { line: chosen, step: chosen.start });
+  const fatal = line.name === "played" && review.turning_point?.number === step + 1;
+  const button = (
+    /** @type {"first" | "back" | "next" | "last"} */ name,
+    /** @type {number} */ wanted,
+  ) =>
+    tool(name, t(`review.${name}`), stepTo(wanted), {
+      "aria-disabled": wanted < step ? !step : step === count,
+    });
+  return {
+    onkeydown,
+    table: h(
+      ".felt",
+      { class: [fatal && "fatal", (next === "draw" || next === "redeal") && "marked-stock"] },
+      tableView(tableOfGame(line.positions[step]), { marked: next?.split("+") }),
+    ),
+    controls: [
+      lines.length > 1 &&
+        segments(
+          t("review.line"),
+          lines.map((each) => [each, t(`review.line.${each.name}`)]),
+          line,
+          choose,
+        ),
+      h(".stepper", null, [
+        button("first", -1),
+        button("back", step - 1),
+        h("p.step", { role: "status", class: fatal && "loss" }, [
+          h(
+            "b",
+            null,
+            next
+              ? moveName(next)
+              : t(line.positions[step].status === "won" ? "review.cleared" : "review.end"),
+          ),
+          next && h("small", null, t("review.step", { number: step + 1, count })),
+        ]),
+        button("next", step + 1),
+        button("last", count),
+      ]),
+    ],
+  };
+}
+
+/** @param {string} race @param {number} seat */
+export function reviewScreen(race, seat) {
+  const record = fetched("record", () => fetchRecord(race));
+  if (!record.value) return awaitingRace(record);
+  const review = fetched(
+    "review",
+    () => /** @type {Promise<Review>} */ (session.ask({ type: "get_review", race, seat })),
+  );
+  const steps = review.value && stepper(review.value);
+  const props = {
+    onkeydown: steps?.onkeydown,
+    tabindex: -1,
+    mount: (/** @type {HTMLElement} */ element) => element.focus(),
+  };
+  return frame(
+    { name: "review", title: t("review.title"), fills: true },
+    h(".reviewing", props, [
+      h(".stack.tight.findings", null, [
+        h(".row.apart", null, h("h1", null, t("review.title")), racerChoice(record.value, seat)),
+        review.value && findings(review.value),
+      ]),
+      steps?.table ?? h(".felt.centred", null, pending(review, t("review.working"))),
+      h(".stack.tight.steps", null, steps?.controls),
+      h(
+        ".row.onward",
+        null,
+        link(`races/${race}`, { class: "button small" }, t("replay")),
+        raceThisDeal(race),
+      ),
+    ]),
+  );
+}

@@ -1,0 +1,222 @@
+// Who we are on this server and where we are, kept true across dropped connections.
+
+/** @import * as wire from "../protocol.js" */
+import { Connection, Denied } from "./connection.js";
+import { RoomState } from "./room.js";
+
+const DELETED = 4003;
+
+/**
+ * @typedef {object} Listener
+ * @property {() => void} changed
+ * @property {(code: string) => void} entered A room's first snapshot has come.
+ * @property {(error: unknown) => void} failed
+ *
+ * @typedef {{token: string | null, name: string}} Credentials
+ */
+
+export class Session {
+  /** @type {wire.Welcome | null} */ server = null;
+  /** @type {wire.Player | null} */ player = null;
+  /** @type {string[]} */ muted = [];
+  /** @type {RoomState | null} */ room = null;
+  /** @type {wire.Queued | null} */ queued = null;
+  /** @type {wire.ListedRoom[]} */ listing = [];
+  /** Why we are not in a room, as a key of the words. @type {{code: string, why: string} | null} */
+  shutOut = null;
+  /** The room to be in after every reconnection. @type {{code: string, watch: boolean} | null} */
+  #wanted = null;
+  /** The room has been heard from over the present socket, so moves may be sent. */
+  #inStep = false;
+  #browsing = false;
+  #resend = 0;
+  #instance = String(Math.random()).slice(2);
+
+  /**
+   * @param {() => WebSocket} openSocket
+   * @param {Credentials} credentials Written to as the server names us.
+   * @param {Listener} listener
+   */
+  constructor(openSocket, credentials, listener) {
+    this.credentials = credentials;
+    this.listener = listener;
+    this.connection = new Connection(openSocket, {
+      hello: () => {
+        const { name, token } = credentials;
+        return { type: "hello", name, token: token ?? undefined, instance: this.#instance };
+      },
+      receive: (message) => {
+        this.#receive(message);
+        listener.changed();
+      },
+      dropped: (closeCode) => {
+        this.#inStep = false;
+        if (closeCode === DELETED) this.#forgetPlayer();
+        listener.changed();
+      },
+    });
+  }
+
+  get isHost() {
+    return this.player !== null && this.room?.info.host === this.player.id;
+  }
+
+  /** Rejects with `Denied`. @param {wire.Request} request */
+  ask(request) {
+    return this.connection.ask(request);
+  }
+
+  /** Enters a room now or once connected, unless we are in it already. @param {string} code */
+  join(code, watch = false) {
+    if (this.#wanted?.code === code) return;
+    this.#exit();
+    this.queued = null;
+    this.#wanted = { code, watch };
+    this.#rejoin();
+  }
+
+  leave() {
+    if (this.#wanted) this.ask({ type: "leave" }).catch(() => {});
+    this.#exit();
+  }
+
+  /** @param {wire.Preset} preset */
+  async queue(preset, bots = false) {
+    this.#exit();
+    await this.ask({ type: "queue", preset, bots });
+  }
+
+  unqueue() {
+    if (this.queued) this.connection.send({ type: "unqueue" });
+    this.queued = null;
+  }
+
+  /** Starts or stops following the public rooms. @param {boolean} on */
+  browse(on) {
+    if (on !== this.#browsing && !this.server?.private)
+      this.connection.send({ type: "browse", on });
+    this.#browsing = on;
+  }
+
+  /** Becomes the player who made a link code. @param {string} code */
+  async adopt(code) {
+    await this.ask({ type: "adopt", code });
+    this.#exit();
+  }
+
+  /** Leaves the present player behind, and connects as a new one. @param {string} name */
+  startAfresh(name) {
+    this.connection.send({ type: "leave" });
+    this.credentials.name = name;
+    this.connection.drop(DELETED);
+  }
+
+  /** Shows a legal move at once, and sends it when it can. @param {wire.Move} move */
+  play(move) {
+    const request = this.room?.race?.own?.play(move);
+    if (request && this.#inStep) this.connection.send(request);
+  }
+
+  /** @param {wire.Message} message */
+  #receive(message) {
+    switch (message.type) {
+      case "welcome":
+        this.server = message;
+        this.#identify(message);
+        this.#rejoin();
+        if (this.#browsing && !message.private) this.connection.send({ type: "browse" });
+        if (this.queued) this.queue(this.queued.preset).catch(this.listener.failed);
+        return void (this.queued = null);
+      case "identity":
+        return this.#identify(message);
+      case "queued":
+        return void (this.queued = message);
+      case "listing":
+        return void (this.listing = message.rooms);
+      case "snapshot":
+        return this.#restore(message.messages);
+      case "removed":
+        return this.#shut(message.code, `removed.${message.reason}`);
+      case "moved":
+      case "refused":
+        return this.#answered(message);
+      default:
+        this.room?.apply(message);
+    }
+  }
+
+  /** @param {wire.Identity} identity */
+  #identify({ player, muted, token }) {
+    this.player = player;
+    this.muted = muted;
+    this.credentials.name = player.name;
+    if (token) this.credentials.token = token;
+  }
+
+  #forgetPlayer() {
+    this.credentials.token = this.player = this.queued = null;
+    this.#exit();
+  }
+
+  async #rejoin() {
+    const wanted = this.#wanted;
+    if (!wanted || this.connection.status !== "connected") return;
+    const you = this.room?.you;
+    const watch = you ? you.seat === null && !you.waiting : wanted.watch;
+    try {
+      await this.ask({ type: "join", code: wanted.code, watch, resume: Boolean(you) });
+    } catch (error) {
+      if (!(error instanceof Denied)) throw error;
+      if (error.code === "offline" || this.#wanted !== wanted) return;
+      if (error.retryMs) setTimeout(() => this.#inStep || this.#rejoin(), error.retryMs);
+      else this.#shut(wanted.code, `error.${error.code}`);
+      this.listener.changed();
+    }
+  }
+
+  /** @param {wire.RoomUpdate[]} updates */
+  #restore(updates) {
+    const info = updates.find((update) => update.type === "room");
+    if (!info) return;
+    const known = this.room?.info.code === info.code ? this.room : null;
+    this.room = known ?? new RoomState(info);
+    this.room.restore(updates);
+    this.#wanted = { code: info.code, watch: false };
+    this.#inStep = true;
+    this.queued = this.shutOut = null;
+    this.#sendUnanswered();
+    if (!known) this.listener.entered(info.code);
+  }
+
+  /** @param {wire.Moved | wire.Refused} answer */
+  #answered(answer) {
+    const own = this.room?.race?.own;
+    if (own?.race !== answer.race) return;
+    if (answer.type === "moved") {
+      if (!own.accept(answer)) this.connection.drop();
+    } else if (typeof answer.retry_ms === "number") {
+      this.#resend ||= setTimeout(() => this.#sendUnanswered(), answer.retry_ms);
+    } else if (own.refuse(answer)) {
+      this.listener.failed(new Denied(answer.code));
+    }
+  }
+
+  #sendUnanswered() {
+    clearTimeout(this.#resend);
+    this.#resend = 0;
+    const requests = (this.#inStep && this.room?.race?.own?.unanswered) || [];
+    for (const request of requests) this.connection.send(request);
+  }
+
+  /** @param {string} code @param {string} why */
+  #shut(code, why) {
+    if (this.#wanted?.code !== code) return;
+    this.#exit();
+    this.shutOut = { code, why };
+  }
+
+  #exit() {
+    this.room = this.#wanted = this.shutOut = null;
+    this.#inStep = false;
+  }
+}
