@@ -1,4 +1,37 @@
+from contextlib import AsyncExitStack
+
+import pytest
 from hypothesis import settings
+
+from pyramid_race_client import Client
+from tests.postgres import own_postgres, postgres, postgres_url  # noqa: F401
+from tests.serving import running_server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Keeps every test out of the user's real data folder."""
+    folder = tmp_path / "home"
+    monkeypatch.setenv("PYRAMID_RACE_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture
+async def server():
+    async with running_server() as running:
+        yield running
+        assert running.hub.around.metrics.room_failures == 0
+
+
+@pytest.fixture
+async def connect(server):
+    """`await connect("Ada")` gives a connected SDK client, closed when the test ends."""
+    async with AsyncExitStack() as stack:
+
+        async def connect(name="Ada", url=None, **options):
+            return await stack.enter_async_context(Client(url or server.url, name=name, **options))
+
+        yield connect

@@ -53,21 +53,26 @@ class Standing(Struct, frozen=True, kw_only=True):
 
 
 class Run:
-    """A game played against the clock. `best` is taken when `cleared` first reached its highest."""
+    """A game played against the clock.
 
-    __slots__ = ("_credit_ms", "_waited_for_card", "best", "game", "log")
+    `best` is taken when `cleared` first reached its highest, and `timeline` holds the time and
+    `cleared` of each best so far. `seen[n]` is the game's `seen` after n moves.
+    """
+
+    __slots__ = ("_credit_ms", "best", "game", "log", "seen", "timeline")
 
     def __init__(self, game: Game) -> None:
         self.game = game
         self.log: list[TimedMove] = []
         self._credit_ms = 0
-        self._waited_for_card = True  # the deal itself has to travel
+        self.seen = bytearray([game.seen])
+        self.timeline: list[tuple[int, int]] = []
         self.best = self._figures(0)
 
     def credit_for(self, time_ms: int, round_trip_ms: int) -> int:
         """The allowance for a move that arrives now over a link with this round trip."""
-        if not self._waited_for_card:
-            return 0
+        if self.log and self.seen[-1] == self.seen[-2]:
+            return 0  # neither the deal nor a new card had to travel
         wait_ms = time_ms - (self.log[-1].time_ms if self.log else 0)
         return max(0, min(round_trip_ms, MAX_CREDIT_MS, wait_ms))
 
@@ -77,9 +82,10 @@ class Run:
         self.game = game = before.play(move)
         self.log.append(TimedMove(parse_move(move), time_ms, credit_ms))
         self._credit_ms += credit_ms
-        self._waited_for_card = game.seen > before.seen
+        self.seen.append(game.seen)
         if game.gone != before.gone and game.cleared > self.best.cleared:
             self.best = self._figures(time_ms)
+            self.timeline.append((self.best.time_ms, self.best.cleared))
 
     def _figures(self, time_ms: int) -> Figures:
         game, credit = self.game, self._credit_ms

@@ -33,6 +33,7 @@ class Prediction:
         self.seat = own.seat
         self._options = options
         self._unanswered: deque[_Unanswered] = deque()
+        self.game: Game
         self.restore(own)
 
     @property

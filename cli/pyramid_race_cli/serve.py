@@ -1,0 +1,98 @@
+"""`pyramid-race serve`"""
+
+import argparse
+import asyncio
+import gc
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from shutil import which
+
+from pyramid_race_cli import admin_secret, settings_flags
+from pyramid_race_cli.failures import Failure
+from pyramid_race_cli.files import default_database
+from pyramid_race_cli.hosting import make_server
+from pyramid_race_server.logs import log_to_stderr
+from pyramid_race_server.server import CannotStart, Server
+from pyramid_race_server.settings import Settings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    settings_flags.add_settings(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    settings = settings_flags.read_settings(args)
+    if not settings.database:
+        settings = replace(settings, database=default_database())
+        Path(settings.database).parent.mkdir(parents=True, exist_ok=True)
+    settings = replace(settings, admin_secret=settings.admin_secret or admin_secret.keep())
+    as_json = settings.log_format == "json" or (not settings.log_format and not sys.stderr.isatty())
+    log_to_stderr(settings.log_level, as_json=as_json)
+    _allow_many_sockets()
+    try:
+        with asyncio.Runner(loop_factory=_fastest_loop()) as runner:
+            runner.run(_serve(settings))
+    except CannotStart as error:
+        raise Failure(str(error)) from None
+    return 0
+
+
+async def _serve(settings: Settings) -> None:
+    stop = asyncio.Event()
+    with suppress(NotImplementedError):  # on Windows, Ctrl-C cancels this task instead
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    async with make_server(settings) as server:
+        gc.freeze()  # what start-up made is here to stay, and need not be searched for cycles
+        print(_how_to_join(server, settings), flush=True)
+        await stop.wait()
+
+
+def _how_to_join(server: Server, settings: Settings) -> str:
+    command = sys.argv[0] if Path(sys.argv[0]).stem == "pyramid-race" else "pyramid-race"
+    if (found := which("pyramid-race")) and Path(found) == Path(command):
+        command = "pyramid-race"
+    elif Path(command).is_relative_to(Path.cwd()):
+        command = str(Path(command).relative_to(Path.cwd()))
+    lines = [
+        f"pyramid-race is running at {server.base_url}",
+        "",
+        f"  In a browser:   open {server.base_url}",
+        f"  In a terminal:  {command} play --server {server.base_url}",
+        "",
+    ]
+    if server.base_url != server.url:
+        lines.append(f"On this computer it also answers at {server.url}")
+    if server.hub.local_only and settings.lan:
+        lines.append("No local network was found, so links work on this computer only.")
+    elif server.hub.local_only:
+        lines += [
+            "Links work on this computer only. For friends on your network add --lan;",
+            "behind a tunnel or proxy add --public-url URL.",
+        ]
+    return "\n".join(
+        [*lines, f"Races are kept in {server.hub.storage.store.description}. Ctrl-C stops."]
+    )
+
+
+def _fastest_loop() -> Callable[[], asyncio.AbstractEventLoop] | None:
+    if sys.platform == "win32":
+        return None
+    import uvloop
+
+    return uvloop.new_event_loop
+
+
+def _allow_many_sockets() -> None:
+    """The usual soft limit of 1,024 files would be the first that a busy server met."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 65536 if hard == resource.RLIM_INFINITY else hard
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

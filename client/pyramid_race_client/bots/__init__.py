@@ -1,0 +1,1 @@
+"""Programs that race: their levels, and the loop that plays for them."""

@@ -1,0 +1,1 @@
+"""Rooms at work: their listeners, timers and journal. Only `directory` awaits anything."""

@@ -1,0 +1,59 @@
+"""A connection as a room sees it, whether it is on this node or another."""
+
+from typing import Protocol
+
+from msgspec import Struct
+
+from pyramid_race.protocol import answers, requests, updates
+from pyramid_race.protocol.errors import Denied
+from pyramid_race.protocol.message import Message
+
+
+class Caller(Struct, frozen=True, gc=False):
+    """Who is on the other end, and what they said in their hello."""
+
+    player: str
+    name: str
+    bot: bool = False
+    instance: str = ""
+    legal: bool = False
+
+
+class Parcel:
+    """A message, with room to keep its frame in each codec: it is encoded once for everyone."""
+
+    __slots__ = ("binary_frame", "message", "text_frame")
+
+    def __init__(self, message: Message) -> None:
+        self.message = message
+        self.binary_frame: bytes | None = None
+        self.text_frame: bytes | None = None
+
+
+class Listener(Protocol):
+    caller: Caller
+
+    @property
+    def round_trip_ms(self) -> int:
+        """The lowest that the server has measured; 0 before the first."""
+
+    def send(self, parcel: Parcel) -> None:
+        """Never blocks, raises or calls back into the room."""
+
+    def redirect(self, code: str) -> None:
+        """Has the connection enter this room soon: it was matched, or its room has moved."""
+
+
+def refusal(request: requests.Request, denied: Denied) -> Message:
+    """The answer that turns a request down."""
+    if isinstance(request, requests.Move):
+        return updates.Refused(
+            race=request.race,
+            seq=request.seq,
+            move=request.move,
+            code=denied.code,
+            message=denied.message,
+            retry_ms=denied.retry_ms,
+            ref=request.ref,
+        )
+    return answers.Error(denied.code, denied.message, denied.retry_ms, ref=request.ref)

@@ -1,0 +1,58 @@
+"""Holds a room's messages back until the events that they reflect are stored."""
+
+from collections.abc import Callable, Iterable
+
+from pyramid_race_server.live.listener import Listener, Parcel
+
+_Item = tuple[tuple[Listener, ...], Parcel] | Callable[[], None]
+
+
+class Outbox:
+    """Messages leave in the order posted. `hold` must be called before posting of new events."""
+
+    __slots__ = ("_behind_commit", "_behind_next")
+
+    def __init__(self) -> None:
+        self._behind_commit: list[_Item] | None = None
+        self._behind_next: list[_Item] | None = None
+
+    def hold(self) -> None:
+        """There are events that no commit has taken yet."""
+        if self._behind_next is None:
+            self._behind_next = []
+
+    def post(self, listeners: Iterable[Listener], parcel: Parcel) -> None:
+        self._add((tuple(listeners), parcel))
+
+    def then(self, callback: Callable[[], None]) -> None:
+        """Calls back once all that was posted so far has left."""
+        self._add(callback)
+
+    def commit_began(self) -> None:
+        self._behind_commit, self._behind_next = self._behind_next, None
+
+    def commit_ended(self) -> None:
+        items, self._behind_commit = self._behind_commit, None
+        for item in items or ():
+            _deliver(item)
+
+    def discard(self) -> None:
+        """The events will never be stored, so nobody may hear of them."""
+        self._behind_commit = self._behind_next = None
+
+    def _add(self, item: _Item) -> None:
+        if self._behind_next is not None:
+            self._behind_next.append(item)
+        elif self._behind_commit is not None:
+            self._behind_commit.append(item)
+        else:
+            _deliver(item)
+
+
+def _deliver(item: _Item) -> None:
+    if isinstance(item, tuple):
+        listeners, parcel = item
+        for listener in listeners:
+            listener.send(parcel)
+    else:
+        item()

@@ -1,0 +1,1 @@
+"""Sockets, WebSocket frames and HTTP pages, on websockets' sans-I/O layer."""

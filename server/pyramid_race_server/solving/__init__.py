@@ -1,0 +1,1 @@
+"""Searches, which run in worker processes so that they never hold up the event loop."""
