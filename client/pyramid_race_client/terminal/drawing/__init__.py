@@ -1,0 +1,1 @@
+"""Painting cards, tables and lists on a canvas. Nothing here talks to a server."""

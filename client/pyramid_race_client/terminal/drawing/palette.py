@@ -1,0 +1,35 @@
+"""Colours, chosen to stay apart on a terminal with only 256. An ink may also be bold."""
+
+FELT = "#0b4a2c"
+FELT_SHADOW = "#06301c"
+FELT_LINE = "#3f8a62"
+FELT_TEXT = "#a9d8bc"
+
+PAGE = "#15191a"
+BAR = "#252b2c"
+CHOSEN = "#394244"
+LINE = "#4a5456"
+
+TEXT = "#e6e8e4"
+STRONG = "bold #ffffff"
+MUTED = "#98a3a2"
+GOLD = "#ffd35c"
+ACCENT = f"bold {GOLD}"
+GOOD = "#7fe0a0"
+BAD = "#ff9d8f"
+ALARM = "#a3261c"
+
+FREE_CARD = "#fffefa"
+COVERED_CARD = "#a9aea9"
+PICKED_CARD = GOLD
+PARTNER_CARD = "#b5e8ff"
+FAULTY_CARD = "#ffb3a8"
+CARD_EDGE = "#4d544f"
+CARD_BACK = "#24479c"
+CARD_BACK_PATTERN = "#6f92e6"
+RED_SUIT = "#d0101e"
+COVERED_RED_SUIT = "#8f0a14"
+BLACK_SUIT = "#111111"
+
+# One for each line of a chart.
+SERIES = ("#6cc7ff", "#ff9ad5", "#7fe0a0", "#c3a6ff")

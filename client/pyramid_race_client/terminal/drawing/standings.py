@@ -1,0 +1,94 @@
+"""How each racer is doing, while the race runs."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from textual.geometry import Region
+
+from pyramid_race.layout import DECK_SIZE, PYRAMID_SIZE, ROW_PLACES, ROWS
+from pyramid_race.rules import Rules
+from pyramid_race_client.terminal.drawing import palette
+from pyramid_race_client.terminal.drawing.canvas import Canvas, Label
+from pyramid_race_client.terminal.drawing.table import Position
+from pyramid_race_client.terminal.language import Words
+
+_OUTLINE_HEIGHT = 4
+_SIGNS = {"racing": "", "won": "★", "disconnected": "…"}
+
+
+class Lane(NamedTuple):
+    """One racer at one moment. `status` is a racer's status, or `disconnected`."""
+
+    seat: int
+    place: int
+    name: Label
+    status: str
+    cleared: int
+    goal: int
+    position: Position
+
+
+def goal_of(rules: Rules) -> int:
+    return DECK_SIZE if rules.goal == "strict" else PYRAMID_SIZE
+
+
+def status_ink(status: str) -> str:
+    return {"racing": palette.MUTED, "won": palette.GOOD}.get(status, palette.BAD)
+
+
+def paint_standings(
+    canvas: Canvas,
+    words: Words,
+    area: Region,
+    lanes: Sequence[Lane],
+    focus: int | None,
+    on_lane: Callable[[int], object] | None = None,
+) -> None:
+    """In as much detail as fits. In a crowd: the leaders, and the racer in seat `focus`."""
+    depth = next((d for d in (1 + _OUTLINE_HEIGHT, 2) if d * len(lanes) <= area.height), 1)
+    shown = list(lanes)
+    if len(lanes) > area.height:
+        shown = shown[: max(1, area.height - 1)]
+        shown[-1] = next((lane for lane in lanes[len(shown) :] if lane.seat == focus), shown[-1])
+        more = words("more", count=len(lanes) - len(shown))
+        canvas.write_right(area.right, area.bottom - 1, more, palette.MUTED)
+    indent = len(str(len(lanes))) + 1
+    for number, lane in enumerate(shown):
+        row = Region(area.x, area.y + number * depth, area.width, depth)
+        ink = palette.GOLD if lane.seat == focus else palette.FELT_TEXT
+        canvas.write_right(row.x + indent - 1, row.y, str(lane.place), palette.MUTED)
+        end = canvas.write_right(row.right, row.y, str(lane.cleared), palette.STRONG)
+        if depth == 1 and (sign := _SIGNS.get(lane.status, "✕")):
+            end = canvas.write_right(row.right - 3, row.y, sign, status_ink(lane.status))
+        name = lane.name._replace(ink=palette.ACCENT) if lane.seat == focus else lane.name
+        canvas.write_label(row.x + indent, row.y, name, end - row.x - indent - 1)
+        if depth > 1:
+            end = row.right
+            if lane.status != "racing":
+                status = words(f"status.{lane.status}")
+                end = canvas.write_right(end, row.y + 1, status, status_ink(lane.status)) - 1
+            if depth == 2:
+                paint_bar(canvas, row.x + indent, row.y + 1, end, lane.cleared / lane.goal, ink)
+            else:
+                _paint_outline(canvas, row.x + indent, row.y + 1, lane.position.gone, ink)
+        if on_lane:
+            canvas.on_click(row, partial(on_lane, lane.seat))
+
+
+def paint_bar(canvas: Canvas, x: int, y: int, right: int, share: float, ink: str) -> None:
+    filled = round(share * (right - x))
+    canvas.write(canvas.write(x, y, "━" * filled, ink), y, "─" * (right - x - filled), palette.LINE)
+
+
+def _paint_outline(canvas: Canvas, x: int, y: int, gone: int, ink: str) -> None:
+    """The pyramid's shape in half blocks, two tiers a row; what is gone leaves a shadow."""
+    tiers: list[list[str]] = [[palette.PAGE] * (2 * ROWS) for _ in range(2 * _OUTLINE_HEIGHT)]
+    for row, places in enumerate(ROW_PLACES):
+        for column, place in enumerate(places):
+            start = ROWS - 1 - row + 2 * column
+            tiers[row][start : start + 2] = [palette.BAR if gone >> place & 1 else ink] * 2
+    for row in range(_OUTLINE_HEIGHT):
+        for column, (upper, lower) in enumerate(zip(*tiers[2 * row : 2 * row + 2], strict=True)):
+            if upper != palette.PAGE or lower != palette.PAGE:
+                canvas.write(x + column, y + row, "▀", upper, lower)

@@ -1,0 +1,126 @@
+"""Every racer's cards side by side, or one racer's large: for spectators and replays."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from textual.geometry import Region
+
+from pyramid_race_client.terminal.drawing import palette
+from pyramid_race_client.terminal.drawing.canvas import Canvas, Label
+from pyramid_race_client.terminal.drawing.rows import Cursor
+from pyramid_race_client.terminal.drawing.standings import Lane, paint_standings, status_ink
+from pyramid_race_client.terminal.drawing.table import SCALES, Table, lay_felt, scale_for
+from pyramid_race_client.terminal.language import Words
+from pyramid_race_client.terminal.page import Key, step_keys
+
+_MARGIN_X, _MARGIN_Y = 3, 2  # around a board in its tile, with the name above it
+
+
+class Gallery:
+    """Its methods take the lanes of the moment, the leader first."""
+
+    def __init__(self, words: Words) -> None:
+        self._words = words
+        self._seat: int | None = None  # None is whoever leads
+        self._large = False
+        self._rows = Cursor()
+
+    def chosen(self, lanes: Sequence[Lane]) -> Lane:
+        return next((lane for lane in lanes if lane.seat == self._seat), lanes[0])
+
+    def followed(self, lanes: Sequence[Lane]) -> Lane | None:
+        return self.chosen(lanes) if self._large or len(lanes) == 1 else None
+
+    def hint(self, lanes: Sequence[Lane]) -> Label:
+        if not lanes or (lane := self.followed(lanes)) is None:
+            return Label("")
+        key = "watch.leader" if self._seat is None and len(lanes) > 1 else "watch.following"
+        return Label(self._words(key, name=lane.name.text), palette.GOLD, lane.name.badge)
+
+    def keys(self, lanes: Sequence[Lane]) -> list[Key]:
+        if len(lanes) < 2:
+            return []
+        words, step = self._words, partial(self._step, lanes)
+        follow = partial(self._follow, self.chosen(lanes).seat)
+        return [
+            Key("enter", words("key.all"), self._show_all)
+            if self._large
+            else Key("enter", words("key.follow"), follow),
+            Key("l", words("key.leader"), partial(self._follow, None)),
+            *step_keys(step, len(lanes), words("column.name")),
+            Key("tab", "", partial(step, 1)),
+        ]
+
+    def paint(self, canvas: Canvas, area: Region, lanes: Sequence[Lane]) -> Region | None:
+        """Returns what is left of the side panel, if there is one."""
+        if not lanes:
+            return None
+        if (lane := self.followed(lanes)) is None:
+            self._paint_all(canvas, area, lanes)
+            return None
+        felt, side = lay_felt(canvas, area)
+        Table(self._words, lane.position).paint(canvas, felt)
+        if side.width <= 0:
+            return None
+        standings, rest = side.shrink((1, 0, 0, 0)).split_horizontal(-(side.height // 5) or 1)
+        paint_standings(canvas, self._words, standings, lanes, lane.seat, self._follow)
+        return rest
+
+    def _paint_all(self, canvas: Canvas, area: Region, lanes: Sequence[Lane]) -> None:
+        """In order of seat, so that no board jumps when its racer overtakes."""
+        chosen = self.chosen(lanes)
+        by_seat = sorted(lanes, key=lambda lane: lane.seat)
+        columns, rows = _arrange(len(lanes), area)
+        self._rows.index = by_seat.index(chosen) // columns if self._seat else 0
+        shown = self._rows.window(-(-len(lanes) // columns), rows)
+        width, height = (area.width + 1) // columns, area.height // rows
+        visible = by_seat[shown.start * columns : shown.stop * columns]
+        for number, lane in enumerate(visible):
+            row, column = divmod(number, columns)
+            tile = Region(area.x + column * width, area.y + row * height, width - 1, height)
+            self._paint_tile(canvas, tile, lane, lane is chosen)
+        if hidden := len(lanes) - len(visible):
+            more = f"↑↓ {self._words('more', count=hidden)}"
+            canvas.write_right(area.right - 1, area.bottom, more, palette.GOLD)
+
+    def _paint_tile(self, canvas: Canvas, tile: Region, lane: Lane, chosen: bool) -> None:
+        head, felt = tile.split_horizontal(1)
+        canvas.fill(felt, palette.FELT)
+        canvas.fill(head, palette.CHOSEN if chosen else palette.FELT_SHADOW)
+        x = canvas.write(head.x + 1, head.y, str(lane.place), palette.MUTED) + 1
+        end = canvas.write_right(head.right - 1, head.y, str(lane.cleared), palette.STRONG)
+        name = lane.name._replace(ink=palette.ACCENT) if chosen else lane.name
+        canvas.write_label(x, head.y, name, end - x - 1)
+        Table(self._words, lane.position).paint(canvas, felt.shrink((0, 1, 0, 1)))
+        if lane.status != "racing":
+            status = f" {self._words(f'status.{lane.status}')} "
+            x = felt.x + max(0, felt.width - len(status)) // 2
+            canvas.write(x, felt.bottom - 1, status, status_ink(lane.status), palette.PAGE)
+        canvas.on_click(tile, partial(self._follow, lane.seat))
+
+    def _step(self, lanes: Sequence[Lane], by: int) -> None:
+        seats = [lane.seat for lane in lanes] if self._large else sorted(x.seat for x in lanes)
+        index = seats.index(self.chosen(lanes).seat) + by
+        self._seat = seats[
+            index % len(seats) if abs(by) == 1 else max(0, min(len(seats) - 1, index))
+        ]
+
+    def _follow(self, seat: int | None) -> None:
+        self._seat, self._large = seat, True
+
+    def _show_all(self) -> None:
+        self._large = False
+
+
+def _arrange(count: int, area: Region) -> tuple[int, int]:
+    """The columns and rows that give the largest cards; with too many boards, the most boards."""
+    most_columns = max(1, (area.width + 1) // (SCALES[-1].width + _MARGIN_X))
+    most_rows = max(1, area.height // (SCALES[-1].height + _MARGIN_Y))
+
+    def merit(grid: tuple[int, int]) -> tuple[int, int, int]:
+        width, height = (area.width + 1) // grid[0] - _MARGIN_X, area.height // grid[1] - 1
+        return SCALES.index(scale_for(width, height)), grid[0] * grid[1], grid[1]
+
+    grids = [(columns, -(-count // columns)) for columns in range(1, most_columns + 1)]
+    fitting = (grid for grid in grids if grid[1] <= most_rows)
+    return min(fitting, key=merit, default=(most_columns, most_rows))

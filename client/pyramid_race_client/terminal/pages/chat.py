@@ -1,0 +1,57 @@
+"""Saying something, and reading back what was said."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from textual.geometry import Region
+
+from pyramid_race.protocol.updates import Chat
+from pyramid_race_client.sdk.client import Client
+from pyramid_race_client.terminal.drawing.canvas import Canvas
+from pyramid_race_client.terminal.drawing.chat import chat_lines, paint_chat
+from pyramid_race_client.terminal.page import Key, sheet, step_keys
+from pyramid_race_client.terminal.pages.online import OnlinePage
+
+if TYPE_CHECKING:
+    from pyramid_race_client.terminal.app import Terminal
+
+
+def heard(client: Client) -> list[Chat]:
+    muted = set(client.welcome.muted)
+    return [said for said in client.view.chat if said.player not in muted]
+
+
+def ask_to_chat(app: Terminal) -> None:
+    draft, app.chat_draft = app.chat_draft, ""
+    app.ask(app.words("chat.ask"), lambda text: text.strip() and app.client.say(text), draft)
+
+
+def put_chat_aside(app: Terminal) -> None:
+    """Frees the keys for a race. What was typed comes back with the next chat line."""
+    if app.question and app.question.text == app.words("chat.ask"):
+        app.chat_draft = app.line.value
+    app.stop_asking()
+
+
+class ChatPage(OnlinePage):
+    _lines_back = 0
+
+    def title(self) -> str:
+        return self.words("key.chat")
+
+    def keys(self) -> list[Key]:
+        return [
+            self.back_key(),
+            Key("c enter", self.words("key.chat"), lambda: ask_to_chat(self.app)),
+            *step_keys(self._scroll, 10_000, self.words("key.scroll")),
+        ]
+
+    def paint(self, canvas: Canvas, area: Region) -> None:
+        area = sheet(area)
+        lines = chat_lines(heard(self.client), area.width)
+        self._lines_back = max(0, min(self._lines_back, len(lines) - area.height))
+        paint_chat(canvas, area, lines[: len(lines) - self._lines_back])
+
+    def _scroll(self, by: int) -> None:
+        self._lines_back -= by

@@ -1,0 +1,146 @@
+"""The daily deal: one try, and the day's table."""
+
+from __future__ import annotations
+
+from datetime import date, timedelta
+from functools import partial
+from time import monotonic
+from typing import TYPE_CHECKING
+
+from textual.geometry import Region
+
+from pyramid_race.deals import commitment
+from pyramid_race.protocol import requests
+from pyramid_race.protocol.answers import Daily, DailyResult
+from pyramid_race.rules import Rules
+from pyramid_race_client.terminal.drawing import palette
+from pyramid_race_client.terminal.drawing.canvas import Canvas, Label
+from pyramid_race_client.terminal.drawing.rows import Column, Cursor, paint_rows
+from pyramid_race_client.terminal.drawing.standings import goal_of, status_ink
+from pyramid_race_client.terminal.page import Key, list_keys, sheet
+from pyramid_race_client.terminal.pages.online import OnlinePage
+from pyramid_race_client.terminal.phrases import clock_text, player_label, preset_text, time_text
+
+if TYPE_CHECKING:
+    from pyramid_race_client.terminal.app import Terminal
+
+
+class DailyPage(OnlinePage):
+    ticks = True
+
+    def __init__(self, app: Terminal) -> None:
+        super().__init__(app)
+        self._daily: Daily | None = None
+        self._today = ""
+        self._closes = 0.0
+        self._cursor = Cursor()
+
+    def opened(self) -> object:
+        return self._load(None)
+
+    def title(self) -> str:
+        return self.words("daily.title")
+
+    def rules(self) -> Rules | None:
+        return self._daily.rules if self._daily else None
+
+    def hint(self) -> Label:
+        daily = self._daily
+        if daily and daily.reveal and daily.commitment:
+            holds = commitment(daily.reveal.salt, daily.reveal.deck) == daily.commitment
+            verdict = self.words("commitment.ok" if holds else "commitment.bad")
+            return Label(verdict, palette.MUTED if holds else palette.BAD)
+        return Label(
+            self.words("commitment.sealed") * bool(daily and daily.entrants), palette.MUTED
+        )
+
+    def keys(self) -> list[Key]:
+        words, daily = self.words, self._daily
+        if daily is None:
+            return [self.back_key()]
+        keys, lines = [], _lines(daily)
+        if daily.day == self._today and daily.tried != "done":
+            play = partial(self.client.request, requests.PlayDaily())
+            keys.append(Key("enter", words(f"daily.play_{daily.tried}"), play))
+        if daily.yours:
+            keys.append(Key("s", words("daily.share"), partial(self._share, daily, daily.yours)))
+        if lines and (race := lines[min(self._cursor.index, len(lines) - 1)].race):
+            keys.append(Key("y enter", words("replay.title"), partial(self.open_replay, race)))
+        keys.append(Key("left", words("daily.day"), partial(self._turn, daily, -1), "←→"))
+        if daily.day < self._today:
+            keys.append(Key("right", "", partial(self._turn, daily, 1)))
+        return [*keys, *list_keys(self._cursor, len(lines)), self.back_key()]
+
+    def paint(self, canvas: Canvas, area: Region) -> None:
+        words, daily, area = self.words, self._daily, sheet(area, 90)
+        if daily is None:
+            canvas.write(area.x, area.y, words("loading"), palette.MUTED)
+            return
+        canvas.write(
+            area.x, area.y, f"{daily.day} · {preset_text(words, daily.rules)}", palette.ACCENT
+        )
+        today = daily.day == self._today
+        if today:
+            left = clock_text(int((self._closes - monotonic()) * 1000))
+            canvas.write_right(area.right, area.y, words("daily.closes", time=left), palette.MUTED)
+        if daily.yours:
+            about = self._summary(daily, daily.yours)
+        else:
+            about = words("home.daily.help") * today
+        y = canvas.write_wrapped(area, area.y + 1, about) + 1
+        if not daily.table:
+            canvas.write(area.x, y, words("daily.nobody"), palette.MUTED)
+            return
+        columns = [
+            Column("#", figures=True),
+            Column(words("column.name"), gives=True),
+            Column(words("column.status")),
+            *(
+                Column(words(f"column.{name}"), figures=True)
+                for name in ("cleared", "time", "score")
+            ),
+        ]
+        rows = [
+            (
+                str(line.place),
+                player_label(words, line.player, self.you),
+                Label(words(f"status.{line.status}"), status_ink(line.status)),
+                str(line.cleared),
+                time_text(line.time_ms),
+                str(line.score),
+            )
+            for line in _lines(daily)
+        ]
+        paint_rows(canvas, area.shrink((y - area.y, 0, 0, 0)), columns, rows, self._cursor)
+
+    def _summary(self, daily: Daily, yours: DailyResult) -> str:
+        """Names no card, so it spoils nothing."""
+        return self.words(
+            "daily.summary",
+            day=daily.day,
+            cleared=yours.cleared,
+            goal=goal_of(daily.rules),
+            time=time_text(yours.time_ms),
+            place=yours.place,
+            entrants=daily.entrants,
+        )
+
+    def _share(self, daily: Daily, yours: DailyResult) -> None:
+        welcome = self.client.welcome
+        link = "" if welcome.local_only else f" {welcome.base_url}"
+        self.app.copy_to_clipboard(self._summary(daily, yours) + link)
+        self.app.tell(self.words("copied"))
+
+    def _turn(self, daily: Daily, by: int) -> object:
+        return self._load(str(date.fromisoformat(daily.day) + timedelta(by)))
+
+    async def _load(self, day: str | None) -> None:
+        self._daily = daily = await self.client.query(requests.GetDaily(day=day), Daily)
+        self._cursor = Cursor()
+        if day is None:
+            self._today, self._closes = daily.day, monotonic() + daily.closes_in_ms / 1000
+
+
+def _lines(daily: Daily) -> list[DailyResult]:
+    """The table, and your own line below it if it is further down."""
+    return daily.table + [line for line in [daily.yours] if line and line not in daily.table]

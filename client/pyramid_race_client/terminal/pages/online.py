@@ -1,0 +1,73 @@
+"""What the pages on a server share."""
+
+from __future__ import annotations
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from pyramid_race.protocol.errors import Code, Denied
+from pyramid_race.protocol.invites import record_url
+from pyramid_race_client.sdk.client import Client
+from pyramid_race_client.terminal.drawing import palette
+from pyramid_race_client.terminal.drawing.canvas import Label
+from pyramid_race_client.terminal.page import Page
+from pyramid_race_client.terminal.pages.menu import confirm
+from pyramid_race_client.terminal.pages.replay import ReplayPage
+from pyramid_race_client.terminal.pages.review import ReviewPage
+from pyramid_race_client.terminal.playback import Playback
+
+if TYPE_CHECKING:
+    from pyramid_race_client.terminal.app import Terminal
+
+
+class OnlinePage(Page):
+    def __init__(self, app: Terminal) -> None:
+        super().__init__(app)
+        self.app = app
+
+    @property
+    def client(self) -> Client:
+        return self.app.client
+
+    @property
+    def you(self) -> str:
+        return self.client.welcome.player.id
+
+    def corner(self) -> Label:
+        player = self.client.welcome.player
+        return Label(player.name, palette.TEXT, f"#{player.tag}")
+
+    def changed(self) -> None:
+        """Called on the lowest page, after each message from the server."""
+
+    def ask_who_plays(self) -> None:
+        self.app.ask(self.words("profile.ask_new"), self.app.visit.become)
+
+    def open_review(self, race: str, seat: int, name: str) -> None:
+        self.app.open(ReviewPage(self.app, self.client, race, seat, name))
+
+    async def open_replay(self, race: str) -> None:
+        app = self.app
+        app.tell(self.words("loading"), palette.MUTED)
+        url = record_url(self.client.server, race)
+        try:
+            playback = await asyncio.to_thread(lambda: Playback(app.fetch_record(url)))
+        except LookupError as error:
+            raise Denied(Code.NO_SUCH_RACE, str(error)) from None
+
+        def race_ghosts() -> object:
+            if not self.client.in_room:
+                return self.client.create(ghosts=race)
+            confirm(app, self.words("replay.leave"), lambda: self.client.create(ghosts=race))
+            return None
+
+        if app.pages[-1] is self:
+            app.tell("")
+            app.open(
+                ReplayPage(
+                    app,
+                    playback,
+                    race_ghosts=None if app.spectator else race_ghosts,
+                    review=lambda seat, name: self.open_review(race, seat, name),
+                )
+            )

@@ -1,0 +1,163 @@
+"""Every option of a lobby. The host changes them; the others read them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, get_args
+
+from msgspec.structs import asdict
+from textual.geometry import Region
+
+from pyramid_race.protocol import requests
+from pyramid_race.protocol.options import RANGES, Options, Spectate
+from pyramid_race.rules import CHOICES, PRESETS
+from pyramid_race.scoring import RankBy
+from pyramid_race.text import BadText, parse_deck
+from pyramid_race_client.terminal.drawing import palette
+from pyramid_race_client.terminal.drawing.canvas import Canvas, Label
+from pyramid_race_client.terminal.drawing.rows import Column, Cursor, paint_rows
+from pyramid_race_client.terminal.page import Key, list_keys, sheet
+from pyramid_race_client.terminal.pages.online import OnlinePage
+from pyramid_race_client.terminal.phrases import option_text, preset_of, preset_text
+
+if TYPE_CHECKING:
+    from pyramid_race_client.terminal.app import Terminal
+
+_DEALS = ("seed", "deck")
+_SWITCHES = ("locked", "chat")
+_NAMES = ("preset", *Options.__struct_fields__, *_DEALS, *_SWITCHES)
+_VALUES: dict[str, Sequence[Any]] = {
+    **CHOICES,
+    "rank_by": get_args(RankBy),
+    "spectate": get_args(Spectate),
+}
+# Where the arrow keys stop. Any other number can be typed.
+_STOPS: dict[str, Sequence[int]] = {
+    "players": (*range(1, 9), 10, 12, 16, 20, 30, 40, 50, 75, 100),
+    "time_limit": (30, 60, 120, 180, 240, 300, 420, 600, 900, 1800, 3600),
+    "countdown": (0, 1, 3, 5, 10, 30, 60),
+    "finish_window": (0, 10, 20, 30, 60, 120, 300),
+    "rounds": range(1, 21),
+}
+
+
+class OptionsPage(OnlinePage):
+    def __init__(self, app: Terminal) -> None:
+        super().__init__(app)
+        self._cursor = Cursor()
+        self._chosen: dict[str, str] = {}  # the server never says the seed or deck back
+
+    @property
+    def _options(self) -> Options:
+        return self.client.view.room.options
+
+    @property
+    def _is_host(self) -> bool:
+        return self.client.view.room.host == self.you
+
+    def title(self) -> str:
+        return self.words("options.title")
+
+    def hint(self) -> Label:
+        if verdict := self.client.view.you.verdict:
+            ink = palette.BAD if verdict == "not_winnable" else palette.GOOD
+            return Label(self.words(f"verdict.{verdict}"), ink)
+        return Label("" if self._is_host else self.words("options.host_only"), palette.MUTED)
+
+    def keys(self) -> list[Key]:
+        words, name = self.words, _NAMES[self._cursor.index]
+        keys = [self.back_key(), *list_keys(self._cursor, len(_NAMES), words("key.choose"))]
+        if not self._is_host:
+            return keys
+        if name not in _DEALS:
+            keys.append(Key("right space", words("key.change"), partial(self._step, name, 1), "←→"))
+            keys.append(Key("left", "", partial(self._step, name, -1)))
+        typed = name in (*_STOPS, *_DEALS)
+        return [*keys, Key("enter", words("key.type") * typed, partial(self._edit, name))]
+
+    def paint(self, canvas: Canvas, area: Region) -> None:
+        words = self.words
+        area = sheet(area).grow((1, 0, 0, 0)) if area.height <= len(_NAMES) + 1 else sheet(area)
+        listed, about = area.split_vertical(min(46, area.width))
+        rows = [
+            (Label(words(f"option.{name}"), palette.MUTED), self._text(name)) for name in _NAMES
+        ]
+        paint_rows(canvas, listed, (Column(), Column(gives=True)), rows, self._cursor, self._click)
+        name, about = _NAMES[self._cursor.index], about.shrink((0, 0, 0, 3))
+        setting = preset_of(self._options.rules) if name == "preset" else None
+        detail = (
+            f"preset.{setting}" if setting else f"option.{name}.{getattr(self._options, name, '')}"
+        )
+        y = canvas.write_wrapped(about, about.y, words(f"option.{name}"), palette.ACCENT)
+        y = canvas.write_wrapped(about, y, words(f"option.{name}.help"))
+        if f"{detail}.help" in words:
+            canvas.write_wrapped(about, y + 1, words(f"{detail}.help"), palette.FELT_TEXT)
+
+    def _text(self, name: str) -> str:
+        words, room = self.words, self.client.view.room
+        if name == "preset":
+            return preset_text(words, room.options.rules)
+        if name in _DEALS:
+            chosen = room.chosen_deal == name
+            return self._chosen.get(name, words("options.chosen")) if chosen else "–"
+        if name in _SWITCHES:
+            return words("value.on" if getattr(room, name) else "value.off")
+        return option_text(words, room.options, name)
+
+    def _click(self, index: int) -> object:
+        self._cursor.index = index
+        return self._edit(_NAMES[index]) if self._is_host else None
+
+    def _edit(self, name: str) -> object:
+        words = self.words
+        if name in _DEALS:
+            self.app.ask(words(f"options.ask_{name}"), partial(self._choose_deal, name))
+        elif name in _STOPS:
+            low, high = RANGES[name]
+            unit = "number" if name in ("players", "rounds") else "seconds"
+            asked = words(f"options.ask_{unit}", name=words(f"option.{name}"), low=low, high=high)
+            self.app.ask(asked, partial(self._set_number, name, asked))
+        else:
+            return self._step(name, 1)
+        return None
+
+    def _step(self, name: str, by: int) -> object:
+        client, options = self.client, self._options
+        if name in _SWITCHES:
+            return client.request(requests.Moderate(**{name: not getattr(client.view.room, name)}))
+        if name == "preset":
+            preset = _next_of(list(PRESETS), preset_of(options.rules), by)
+            return client.configure(**asdict(PRESETS[preset]))
+        now = getattr(options, name)
+        if name in _STOPS:
+            further = [stop for stop in _STOPS[name][::by] if (stop - (now or 0)) * by > 0]
+            new = further[0] if further else now
+            return client.configure(**{name: (new or None) if name == "finish_window" else new})
+        values = _VALUES.get(name, (False, True))
+        if name == "spectate" and options.public:
+            values = [each for each in values if each != "open"]
+        return client.configure(**{name: _next_of(values, now, by)})
+
+    async def _set_number(self, name: str, asked: str, text: str) -> None:
+        low, high = RANGES[name]
+        text = text.strip()
+        if not text:
+            return
+        if not (text.isdecimal() and low <= int(text) <= high):
+            raise BadText(asked)
+        off = name == "finish_window" and not int(text)
+        await self.client.configure(**{name: None if off else int(text)})
+
+    async def _choose_deal(self, name: str, text: str) -> None:
+        if not text.strip():
+            await self.client.configure(seed=None, deck=None)
+            return
+        chosen = text.strip() if name == "seed" else " ".join(parse_deck(text))
+        deal: dict[str, Any] = {name: chosen}
+        await self.client.configure(**deal)
+        self._chosen = {name: chosen}
+
+
+def _next_of(values: Sequence[Any], now: object, by: int) -> Any:
+    return values[(values.index(now) + by) % len(values)] if now in values else values[0]

@@ -1,0 +1,70 @@
+"""Choosing a quick match, and waiting for it."""
+
+from __future__ import annotations
+
+from functools import partial
+from time import monotonic
+from typing import TYPE_CHECKING
+
+from textual.geometry import Region
+
+from pyramid_race.protocol import requests
+from pyramid_race.rules import PRESETS
+from pyramid_race_client.terminal.drawing import palette
+from pyramid_race_client.terminal.drawing.canvas import Canvas
+from pyramid_race_client.terminal.page import Key, middle
+from pyramid_race_client.terminal.pages.menu import Choice, Menu
+from pyramid_race_client.terminal.pages.online import OnlinePage
+from pyramid_race_client.terminal.phrases import clock_text
+
+if TYPE_CHECKING:
+    from pyramid_race_client.terminal.app import Terminal
+
+
+def choose_preset(app: Terminal) -> None:
+    words = app.words
+    choices = [
+        Choice(
+            words(f"preset.{preset}"),
+            partial(app.client.request, requests.Queue(preset=preset)),
+            words(f"preset.{preset}.help"),
+        )
+        for preset in PRESETS
+    ]
+    app.open(Menu(app, words("home.quick"), choices))
+
+
+class QueuePage(OnlinePage):
+    ticks = True
+
+    def __init__(self, app: Terminal) -> None:
+        super().__init__(app)
+        self._since = monotonic()
+
+    def title(self) -> str:
+        return self.words("home.quick")
+
+    def keys(self) -> list[Key]:
+        client = self.client
+        keys = [
+            Key("escape", self.words("key.cancel"), partial(client.request, requests.Unqueue()))
+        ]
+        if client.queued and client.queued.offer_bots:
+            with_bots = requests.Queue(preset=client.queued.preset, bots=True)
+            keys.insert(
+                0, Key("b enter", self.words("home.bots"), partial(client.request, with_bots))
+            )
+        return keys
+
+    def paint(self, canvas: Canvas, area: Region) -> None:
+        words, queued = self.words, self.client.queued
+        canvas.fill(area.grow((0, 0, 1, 0)), palette.FELT)
+        if queued is None:
+            return
+        y = middle(area, 1, 8).y
+        canvas.write_centred(area, y, words(f"preset.{queued.preset}"), palette.ACCENT)
+        canvas.write_centred(area, y + 1, words(f"preset.{queued.preset}.help"), palette.FELT_TEXT)
+        canvas.write_centred(area, y + 3, words("queue.looking"), palette.STRONG)
+        canvas.write_centred(area, y + 4, clock_text(int(monotonic() - self._since) * 1000))
+        if queued.offer_bots:
+            canvas.write_centred(area, y + 6, words("queue.offer"), palette.GOLD)

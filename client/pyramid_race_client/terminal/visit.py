@@ -1,0 +1,127 @@
+"""A person's stay on a server: their connection, and what this computer remembers of it."""
+
+import asyncio
+import getpass
+from collections.abc import Callable
+from contextlib import AsyncExitStack, suppress
+from hashlib import sha256
+from pathlib import Path
+from typing import Self
+
+from pyramid_race.protocol.errors import Code, Denied
+from pyramid_race.protocol.message import Message
+from pyramid_race.protocol.names import MAX_NAME_LENGTH, clean_name
+from pyramid_race_client.identity import SavedIdentity
+from pyramid_race_client.sdk.client import Client
+from pyramid_race_client.sdk.conversation import Disconnected
+
+LEAVE_SECONDS = 2
+
+
+def login_name() -> str:
+    try:
+        return clean_name(getpass.getuser()[:MAX_NAME_LENGTH])
+    except (Denied, KeyError, OSError):  # an account without a name, as in some containers
+        return "Player"
+
+
+async def take_leave(client: Client) -> None:
+    """Leaves the room on the way out, without letting a dead link hold up the exit."""
+    if client.in_room and client.online:
+        with suppress(Denied, Disconnected, TimeoutError):
+            await asyncio.wait_for(client.leave(), LEAVE_SECONDS)
+
+
+class Visit:
+    """Use it in an `async with`. Without a `data_folder`, nothing is remembered.
+
+    `identity_key` stands for a server whose address changes from one start to the next.
+    """
+
+    client: Client
+
+    def __init__(
+        self,
+        server: str,
+        name: str | None,
+        data_folder: Path | None,
+        identity_key: str | None = None,
+    ) -> None:
+        self._server = server
+        self._name = name
+        self._folder = data_folder
+        self._identity_key = identity_key or server
+        self._identity: SavedIdentity | None = None
+        self._held = AsyncExitStack()
+        self._room: str | None = None
+        self.on_change: Callable[[Message | None], None] = lambda _: None
+
+    async def __aenter__(self) -> Self:
+        await self.become(self._name)
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._held.aclose()
+
+    async def become(self, name: str | None) -> None:
+        """Connects as the player of that name. The one before stays saved on this computer."""
+        name = None if name is None else clean_name(name)
+        async with AsyncExitStack() as held:
+            identity = token = None
+            if self._folder:
+                identity = held.enter_context(SavedIdentity(self._folder, self._identity_key, name))
+                name, token = identity.name, identity.token
+            client = Client(
+                self._server, name=name or login_name(), token=token, give_up_after=None
+            )
+            await held.enter_async_context(client)
+            held.callback(client.listen(self._changed))
+            before, self._held = self._held, held.pop_all()
+        self.client, self._identity, self._room = client, identity, None
+        await before.aclose()
+        self._changed(None)
+
+    async def return_to_room(self) -> bool:
+        """Goes back to the room that a crash or a closed window left, if a place still waits."""
+        if (bookmark := self._bookmark()) is None:
+            return False
+        try:
+            await self.client.join(bookmark.read_text("ascii"), watch=True)
+        except (Denied, OSError, ValueError):
+            with suppress(OSError):
+                bookmark.unlink()
+            return False
+        view = self.client.view
+        if view.you.seat is None and view.room.host != self.client.welcome.player.id:
+            await self.client.leave()
+        return self.client.in_room
+
+    def _changed(self, message: Message | None) -> None:
+        client = self.client
+        self._remember_room(client.view.room.code if client.in_room else None)
+        if self._identity and self.deleted:
+            self._identity.discard()
+        elif self._identity and client.token:
+            self._identity.save(client.welcome.player.name, client.token)
+        self.on_change(message)
+
+    @property
+    def deleted(self) -> bool:
+        failure = self.client.failure
+        return isinstance(failure, Denied) and failure.code == Code.NO_SUCH_PLAYER
+
+    def _remember_room(self, code: str | None) -> None:
+        if code == self._room or (bookmark := self._bookmark()) is None:
+            return
+        self._room = code
+        with suppress(OSError):
+            if code is None:
+                bookmark.unlink()
+            else:
+                bookmark.parent.mkdir(mode=0o700, exist_ok=True)
+                bookmark.write_text(code, "ascii")
+
+    def _bookmark(self) -> Path | None:
+        if self._folder is None or self.client.token is None:
+            return None
+        return self._folder / "rooms" / sha256(self.client.token.encode()).hexdigest()[:16]
