@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from pyramid_race import ALL_RULES, HIDDEN, Game, Rules, Status
 from pyramid_race.solver import Solution, solve
 from tests.needs import ROOT, need_published_decks
-from tests.solver.endgames import fewest_moves, random_endgame
+from tests.solver.endgames import edges, fewest_moves, narrow_endgame, random_endgame
 
 UNKNOWN = Solution(None, None, proven=False)
 
@@ -16,21 +16,58 @@ def wins(game, moves):
     return game.play_all(moves).status == Status.WON
 
 
+def check_against_exhaustive_search(game):
+    fewest = fewest_moves(game)
+    verdict, best = solve(game), solve(game, shortest=True)
+    assert verdict.proven and best.proven
+    assert verdict.winnable == best.winnable == (fewest is not None), game
+    if verdict.winnable:
+        assert wins(game, verdict.moves) and wins(game, best.moves)
+        assert len(best.moves) == fewest, game
+    return verdict.winnable
+
+
 @pytest.mark.parametrize("rules", ALL_RULES, ids=str)
 def test_agrees_with_exhaustive_search(rules):
     random = Random(str(rules))
-    verdicts = set()
-    for _ in range(100):
-        game = random_endgame(rules, random)
-        fewest = fewest_moves(game)
-        verdict, best = solve(game), solve(game, shortest=True)
-        assert verdict.proven and best.proven
-        assert verdict.winnable == best.winnable == (fewest is not None), game
-        if verdict.winnable:
-            assert wins(game, verdict.moves) and wins(game, best.moves)
-            assert len(best.moves) == fewest, game
-        verdicts.add(verdict.winnable)
-    assert verdicts == {True, False}
+    games = [random_endgame(rules, random) for _ in range(80)]
+    games += [narrow_endgame(rules, random) for _ in range(20)]
+    assert set(map(check_against_exhaustive_search, games)) == {True, False}
+
+
+# Each of these matters in only about one random endgame in a thousand.
+FINE_POINTS = {
+    "a state met again earlier is searched again": (
+        Rules("relaxed", 1, "closed", 1),
+        "Ac 5d 4d Ah 3c 7d Td",
+        "9c Ts Ad",
+        "Tc 8d 4c Qd Qc 6d Qh 3d 3s 9d Kc",
+    ),
+    "a later moment does not stand in for an earlier one": (
+        Rules("relaxed", 1, "pair", 2),
+        "5h Qd Jc Jh Qh Td Qc",
+        "3h 8d",
+        "2c 3d 8h 5d 2h Ac Ad Th Ah",
+    ),
+    "a king is paid for once": (
+        Rules("relaxed", 1, "pair", 1),
+        "2d 9d 6s Ah Qc As 5h",
+        "Jc 5s 7h",
+        "Qh Kc 8s 8h Jd Kd 6h 7s 4d Ac 2c Qs",
+    ),
+    "a redeal meets the kings again": (
+        Rules("relaxed", 1, "closed", 1),
+        "Jh Jd 6s 7h 2c 7c 6d",
+        "Js",
+        "7d Jc 2s Kc Kd 6h 7s 2d 2h 6c",
+    ),
+}
+
+
+@pytest.mark.parametrize("point", FINE_POINTS)
+def test_agrees_with_exhaustive_search_on_a_fine_point(point):
+    rules, *cards = FINE_POINTS[point]
+    assert check_against_exhaustive_search(edges(rules, *map(str.split, cards)))
 
 
 def test_positions_on_the_way_to_a_recorded_win_are_winnable():
