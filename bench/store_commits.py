@@ -1,8 +1,8 @@
 """What the journal costs a move: python bench/store_commits.py [--database URL]
 
 Rooms of four make 4,000 moves a second, committed every 4 ms, in real time, since a thread that
-has slept finds cold caches. Each race ends, is stored, and restarts its room. The yardstick is
-the obvious design on the same disk: a row for each move, inserted in the same batches.
+has slept finds cold caches. Each race ends, is stored, and restarts its room. Two yardsticks
+share the disk: the obvious design, a row for each move, and the floor, a bare insert a commit.
 """
 
 import argparse
@@ -22,6 +22,7 @@ MOVES_A_COMMIT = 16
 COMMIT_SECONDS = 0.004
 MOVE_BYTES = 24
 STATE_BYTES = 1000
+PRAGMAS = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
 
 
 def players_of(room: int) -> list[str]:
@@ -80,7 +81,7 @@ def measure_store(location: str, durable: bool, rooms: int, commits: int) -> lis
 def measure_row_a_move(path: str, rooms: int, commits: int) -> list[float]:
     with closing(sqlite3.connect(path)) as database:
         database.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+            f"{PRAGMAS}"
             "CREATE TABLE events (room, number, event, PRIMARY KEY (room, number)) WITHOUT ROWID"
         )
 
@@ -90,6 +91,15 @@ def measure_row_a_move(path: str, rooms: int, commits: int) -> list[float]:
                 database.executemany("INSERT INTO events VALUES (?, ?, ?)", rows)
 
         return measure(commit, rooms, commits)
+
+
+def measure_floor(path: str, rooms: int, commits: int) -> list[float]:
+    row = [bytes(MOVES_A_COMMIT * MOVE_BYTES)]
+    with closing(sqlite3.connect(path, isolation_level=None)) as database:
+        database.executescript(f"{PRAGMAS} CREATE TABLE log (events)")
+        return measure(
+            lambda _: database.execute("INSERT INTO log VALUES (?)", row), rooms, commits
+        )
 
 
 def main() -> None:
@@ -102,6 +112,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         lines = {
             "a row a move": measure_row_a_move(f"{folder}/rows.db", *load),
+            "an insert a commit": measure_floor(f"{folder}/floor.db", *load),
             "SQLite": measure_store(f"{folder}/quick.db", False, *load),
             "SQLite, durable": measure_store(f"{folder}/durable.db", True, *load),
         }

@@ -144,7 +144,8 @@ def _standing_problems(given: list[Standing], due: list[Standing]) -> Iterator[s
     for field in (*causes, "credit_ms", "time_ms", "score", "place"):
         for standing in due:
             shown, right = getattr(by_seat[standing.seat], field), getattr(standing, field)
-            if shown != right:
+            blanked = field == "name" and not (shown and right)
+            if shown != right and not blanked:
                 yield (
                     f"seat {standing.seat}, standings: {field} is {_shown(shown)}, "
                     f"but should be {_shown(right)}"

@@ -3,7 +3,6 @@ from contextlib import closing
 import pytest
 
 from pyramid_race_server.store import open_store
-from tests.postgres import own_postgres, postgres, postgres_url  # noqa: F401
 
 
 @pytest.fixture(params=["sqlite", "postgres"])

@@ -99,7 +99,7 @@ def test_the_first_problem_names_what_was_changed(changes, first):
 
 
 def test_blanked_names_and_unknown_keys_do_no_harm():
-    changes = {"racers.0.name": "", "standings.0.name": "", "note": {"later": [1]}}
+    changes = {"racers.0.name": "", "standings.1.name": "", "note": {"later": [1]}}
     assert verify(read_record(changed(changes))) == []
 
 
@@ -156,5 +156,5 @@ def test_any_one_value_gives_a_verdict_or_a_refusal(path, value):
     except BadText:
         return
     problems = verify(record)
-    if path.startswith(("deck", "salt", "commitment", "standings")):
+    if path.startswith(("deck", "salt", "commitment", "standings")) and "name" not in path:
         assert bool(problems) == (record != RECORD)
