@@ -13,6 +13,22 @@ import { playByKey } from "./parts/hands.js";
 import { homeScreen } from "./screens/home.js";
 import { roomScreen } from "./screens/room.js";
 
+/** @type {Promise<unknown> | null} */
+let laterStyles = null;
+
+function loadLaterStyles() {
+  return (laterStyles ??= new Promise((onload, onerror) => {
+    const href = new URL("styles/later.css", import.meta.url);
+    const link = Object.assign(document.createElement("link"), {
+      rel: "stylesheet",
+      href,
+      onload,
+      onerror,
+    });
+    document.head.append(link);
+  }));
+}
+
 /**
  * A screen that is not needed for a race, and so is left out of the first load.
  * @template T
@@ -20,7 +36,7 @@ import { roomScreen } from "./screens/room.js";
  * @param {(module: T) => View} draw
  */
 function later(load, draw) {
-  const module = fetched("screen", load);
+  const module = fetched("screen", async () => (await Promise.all([load(), loadLaterStyles()]))[0]);
   if (module.value) return draw(module.value);
   // Browsers remember a failed import, and an upgraded server has its files at a new address.
   if (module.error) return deadEnd(t("trouble.load"), () => location.reload());

@@ -33,7 +33,7 @@ const SUITS = {
 /** A feather, a lotus and a crown, each in a square of 100. @type {Record<string, string>} */
 const EMBLEMS = {
   J: "M88 4C46 6 20 34 22 70l40-40-52 62 6 5 15-19c16 1 28-4 37-13l-14-3 23-8q4-6 6-13l-13-1 16-8q2-13 2-28",
-  Q: "M50 6c19 20 19 48 0 70C31 54 31 26 50 6M2 30q16 2 26 11 0 20 14 37C16 74 4 56 2 30m96 0q-16 2-26 11 0 20-14 37 26-4 38-22 40-48M26 84h48v9H26",
+  Q: "M50 6c19 20 19 48 0 70C31 54 31 26 50 6M2 30q16 2 26 11 0 20 14 37C16 74 4 56 2 30m96 0q-16 2-26 11 0 20-14 37c26-4 38-22 40-48M26 84h48v9H26",
   K: "M4 26l25 22L50 10l21 38 25-22-11 50H15zM15 83h70v10H15",
 };
 
@@ -107,8 +107,8 @@ export function face(card) {
   const [rank, suit] = card;
   const emblem = EMBLEMS[rank];
   const court = () => [
-    h("path.emblem", { d: emblem, transform: "translate(14 68) scale(.56)" }),
-    h("text", { x: 93, y: 132 }, value(card)),
+    h("path.pip.emblem", { d: emblem, transform: "translate(14 68) scale(.56)" }),
+    h("text.pip", { x: 93, y: 132 }, value(card)),
   ];
   const view =
     faces.get(card) ??
@@ -119,7 +119,7 @@ export function face(card) {
       h("path", { d: SUITS[suit], transform: "translate(61 14) scale(.31)" }),
       ...(emblem
         ? court()
-        : [h("path", { d: SUITS[suit], transform: "translate(23 70) scale(.54)" })]),
+        : [h("path.pip", { d: SUITS[suit], transform: "translate(23 70) scale(.54)" })]),
     );
   faces.set(card, view);
   return view;

@@ -13,13 +13,17 @@ const lineIds = new WeakMap();
 let linesSeen = 0;
 
 /** @param {RoomState} room */
+export const unmutedLines = (room) =>
+  room.chat.filter(({ player }) => !session.muted.includes(player));
+
+/** @param {RoomState} room */
 export function chatPanel(room) {
   return panel(".chat", t("chat"), chatParts(room));
 }
 
 /** @param {RoomState} room */
 export function chatParts(room) {
-  const lines = room.chat.filter(({ player }) => !session.muted.includes(player));
+  const lines = unmutedLines(room);
   const view = kept("chat", () => ({ following: true }));
   const log = {
     role: "log",
@@ -31,11 +35,14 @@ export function chatParts(room) {
     updated: (/** @type {Element} */ element) =>
       view.following && element.scrollTo(0, element.scrollHeight),
   };
+  // A name that was replaced or changed is not left standing on earlier lines.
+  const present = [...room.info.seats, ...room.watchers.members];
   const lineView = (/** @type {(typeof lines)[0]} */ line) => {
     if (!lineIds.has(line)) lineIds.set(line, linesSeen++);
-    const onclick = () => showPerson(room, line);
+    const speaker = present.find(({ player }) => player === line.player) ?? line;
+    const onclick = () => showPerson(room, speaker);
     return h("p", { key: lineIds.get(line) }, [
-      h("button.speaker", { onclick, tabindex: -1 }, nameOf(line, lines)),
+      h("button.speaker", { onclick, tabindex: -1 }, nameOf(speaker, present)),
       " ",
       h("bdi", null, line.text),
     ]);

@@ -15,7 +15,7 @@ export function invite(code, withButtons = true) {
   const url = shareable(`r/${code}`);
   const { localOnly } = publicRoot(session.server, root);
   // The QR code holds the server's own idea of its address, which is no use unless it is this one.
-  const scannable = !localOnly && url.startsWith(`${session.server?.base_url}/`);
+  const scannable = localOnly || url.startsWith(`${session.server?.base_url}/`);
   const share = () =>
     navigator.share({ title: "Pyramid Race", text: t("invite.text"), url }).catch(() => {});
   return h(".invite", null, [

@@ -77,8 +77,9 @@ export function gallery(entries, goal, yourSeat = null) {
       yourSeat,
     );
   }
-  const large =
-    (shown.mode === "one" && entries.find(({ seat }) => seat === shown.seat)) || entries[0];
+  // Someone whose game is over leaves nothing to follow.
+  const leader = entries.find(({ status }) => status === "racing") ?? entries[0];
+  const large = (shown.mode === "one" && entries.find(({ seat }) => seat === shown.seat)) || leader;
   const line = (/** @type {Entry} */ entry) =>
     h("li.rival", { key: entry.seat, class: entry === large && "yours" }, [
       smallPyramid(entry.gone),
@@ -97,9 +98,11 @@ export function gallery(entries, goal, yourSeat = null) {
  */
 export function tiles(entries, content, yourSeat = null) {
   const { length } = entries;
-  const columns = length <= 3 ? length : Math.ceil(Math.sqrt(length * (length === 4 ? 1 : 1.3)));
+  const crowd = length > MOST_TABLES;
+  // A table is about as wide as it is high; a line of a crowd is far wider.
+  const columns = length <= 3 ? length : Math.ceil(Math.sqrt(crowd ? length / 2.2 : length));
   const props = {
-    class: length > MOST_TABLES && "crowd",
+    class: crowd && "crowd",
     style: {
       "--columns": columns,
       "--rows": Math.ceil(length / columns),

@@ -12,6 +12,7 @@ import { frame } from "../parts/frame.js";
 import { invite } from "../parts/invite.js";
 import { editOptions, optionsInWords, presetName, verdict } from "../parts/options.js";
 import { people, seatButton } from "../parts/people.js";
+import { moderation } from "../parts/room-menu.js";
 import { levelChoice } from "./home.js";
 
 /** @param {RoomState} room */
@@ -56,29 +57,12 @@ function nextStep(room) {
 }
 
 /** @param {RoomState} room */
-function roomTools({ info, you }) {
-  const moderate = (/** @type {object} */ change) => () => request({ type: "moderate", ...change });
-  const small = { class: "small" };
-  return h(".row.room-tools", null, [
-    h(
-      "a.button.small",
-      { href: address(`r/${info.code}?projector`), target: "_blank" },
-      icon("screen"),
-      t("projector"),
-    ),
-    you.seat !== null && button(t("seat.give_up"), () => request({ type: "stand" }), small),
-    session.isHost && [
-      button(
-        t(info.locked ? "lobby.unlock" : "lobby.lock"),
-        moderate({ locked: !info.locked }),
-        small,
-      ),
-      button(
-        t(info.chat ? "lobby.chat_off" : "lobby.chat_on"),
-        moderate({ chat: !info.chat }),
-        small,
-      ),
-    ],
+function roomTools(room) {
+  const projector = { href: address(`r/${room.info.code}?projector`), target: "_blank" };
+  return h(".row", null, [
+    h("a.button.small", projector, icon("screen"), t("projector")),
+    room.member && button(t("seat.give_up"), () => request({ type: "stand" }), { class: "small" }),
+    moderation(room),
     link("", { class: "button small" }, t("room.leave")),
   ]);
 }
@@ -88,7 +72,7 @@ export function lobbyScreen(room) {
   const { info } = room;
   const { seats, options } = info;
   const addBot = () => request({ type: "add_bot", level: saved.level });
-  return frame({ name: "lobby", title: t("phase.lobby") }, [
+  return frame({ name: session.isHost ? "lobby" : "lobby.guest", title: t("phase.lobby") }, [
     h(
       "h1",
       null,
@@ -106,9 +90,9 @@ export function lobbyScreen(room) {
           seats.length < options.players &&
           h(".row", null, button(t("bots.add"), addBot, { icon: "plus" }), levelChoice()),
       ),
-      nextStep(room),
     ]),
     h(".column", null, [
+      nextStep(room),
       panel(".rules", null, [
         h(".row.apart", null, [
           h("h2", null, `${t("rules")}: ${presetName(options)}`),

@@ -109,7 +109,7 @@ function devices() {
     h(".stack.tight", null, [
       h("label.label", { for: "link-code" }, t("profile.have_code")),
       entryForm(
-        { ...CODE_FIELD, id: "link-code" },
+        { ...CODE_FIELD, id: "link-code", placeholder: "XXXX-XXXX-XXXX" },
         h("button.button", null, t("options.use")),
         adopt,
       ),

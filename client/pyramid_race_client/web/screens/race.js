@@ -4,21 +4,21 @@
 /** @import { RaceState, RoomState } from "../state/room.js" */
 import { Game, goalSize } from "../game/game.js";
 import { tableOfGame } from "../game/table.js";
-import { kept, request, session } from "../page/app.js";
+import { kept, request } from "../page/app.js";
 import { h, redrawIn } from "../page/dom.js";
-import { confirmFirst, openDialog } from "../page/notices.js";
+import { confirmFirst } from "../page/notices.js";
 import { clockTime, t } from "../page/words.js";
 import { smallPyramid } from "../parts/artwork.js";
-import { chatParts } from "../parts/chat.js";
-import { button } from "../parts/controls.js";
+import { button, link } from "../parts/controls.js";
 import { frame } from "../parts/frame.js";
 import { handsFor, undo } from "../parts/hands.js";
-import { people, seatButton } from "../parts/people.js";
+import { seatButton } from "../parts/people.js";
 import { gallery, racerSummary, viewpointChoice } from "../parts/racers.js";
+import { roomButton, stopButton } from "../parts/room-menu.js";
 import { tableView } from "../parts/table.js";
 
 /** A racer's own last position stays this long before the others' tables replace it. */
-const LAST_LOOK_MS = 1500;
+const LAST_LOOK_MS = 1800;
 const RIVALS = 7;
 const RIVALS_ON_A_PHONE = 4;
 
@@ -68,30 +68,6 @@ function rivals(entries, seat, goal) {
 }
 
 /** @param {RoomState} room @param {RaceState} race */
-function roomButtons(room, race, props = {}) {
-  const { count } = room.watchers;
-  const stop = () => confirmFirst("race.stop", () => request({ type: "stop", race: race.info.id }));
-  const showRoom = () =>
-    openDialog("room", () => [
-      people(room),
-      h(".stack.chat", null, h("h3", null, t("chat")), chatParts(room)),
-      session.isHost && room.racing && button(t("race.stop"), stop, { class: "danger" }),
-    ]);
-  const said = room.chat.filter(({ player }) => !session.muted.includes(player)).at(-1);
-  const read = kept(`read ${race.info.id}`, () => ({ line: said }));
-  if (document.querySelector("dialog .chat")) read.line = said;
-  return [
-    room.info.kind !== "daily" &&
-      button(count ? t("watching", { count }) : t("room"), showRoom, {
-        icon: "people",
-        class: ["small", read.line !== said && "unread"],
-        ...props,
-      }),
-    session.isHost && !room.racing && button(t("race.stop"), stop, { class: "small" }),
-  ];
-}
-
-/** @param {RoomState} room @param {RaceState} race */
 function playing(room, race) {
   const { own, info } = race;
   const { options } = info;
@@ -125,7 +101,8 @@ function playing(room, race) {
       h(".actions", null, [
         options.undo &&
           button(t("move.undo"), undo, { icon: "undo", class: "small", disabled: !game.previous }),
-        roomButtons(room, race),
+        roomButton(room),
+        stopButton(room) || link("", { class: "button small" }, t("room.leave")),
         button(t("race.resign"), resign, { icon: "flag", class: "small", disabled: !own || over }),
       ]),
     ],
@@ -143,7 +120,13 @@ function watching(room, race) {
     h(".toolbar", null, [
       h("h1", { class: own?.status }, status),
       viewpointChoice(entries),
-      h(".row", null, seatButton(room, { class: "small" }), roomButtons(room, race)),
+      h(
+        ".row",
+        null,
+        seatButton(room, { class: "small" }),
+        roomButton(room),
+        stopButton(room) || link("", { class: "button small" }, t("room.leave")),
+      ),
     ]),
     h(".stage", null, gallery(entries, goalSize(info.options), own?.seat), curtain(room, race)),
   ]);

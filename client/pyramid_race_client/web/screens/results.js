@@ -13,12 +13,16 @@ import { button, link, panel } from "../parts/controls.js";
 import { frame } from "../parts/frame.js";
 import { headline, proof, seriesPanel, standingsTable } from "../parts/outcome.js";
 import { seatButton } from "../parts/people.js";
+import { roomButton } from "../parts/room-menu.js";
 import { readyButton } from "./lobby.js";
 
 /** @param {RoomState} room @param {Results} results */
 export function outcomeTitle({ info: { series } }, { standings }) {
   const winner = series?.totals.find(({ player }) => player === series.winner);
-  return winner ? t("series.winner", { name: winner.name }) : headline(standings);
+  if (winner) return t("series.winner", { name: winner.name });
+  const round =
+    series && series.rounds > 1 ? `${t("series.round_number", { round: series.played })}: ` : "";
+  return round + headline(standings);
 }
 
 /** @param {RoomState} room */
@@ -90,7 +94,6 @@ export function resultsScreen(room, race, results) {
         time: clockTime(yours.time_ms, 2),
       }),
     (results.ending !== "finished" || !yours) && t(`ending.${results.ending}`),
-    info.chosen_deal && t(`chosen_deal.${info.chosen_deal}`),
   ];
   const replay = `races/${info.id}`;
   return frame({ name: "results", title: t("phase.results") }, [
@@ -111,6 +114,8 @@ export function resultsScreen(room, race, results) {
             t("review.title"),
           ),
           link(replay, { class: "button small" }, t("replay")),
+          roomButton(room),
+          info.chosen_deal && h("p.note", null, t(`chosen_deal.${info.chosen_deal}`)),
         ]),
     ]),
     series && series.rounds > 1 && seriesPanel(series, session.player?.id),

@@ -37,8 +37,28 @@ function racerChoice(record, seat) {
   return h("select.field", { "aria-label": t("column.name"), value: seat, onchange }, racers);
 }
 
-/** @param {Review} review */
-function stepper(review) {
+/**
+ * @param {Line} line
+ * @param {number} step
+ * @param {(step: number) => () => unknown} stepTo
+ * @param {number} [losing] The number of the move that lost the deal.
+ */
+function moveList({ moves }, step, stepTo, losing) {
+  const updated = (/** @type {Element} */ list) =>
+    list.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
+  const item = (/** @type {string} */ move, /** @type {number} */ at) => {
+    const props = {
+      onclick: stepTo(at),
+      "aria-current": at === step,
+      class: at + 1 === losing && "loss",
+      tabindex: at === step ? 0 : -1,
+    };
+    return h("li", null, h("button", props, h("small", null, at + 1), moveName(move)));
+  };
+  return h("ol.moves", { updated, tabindex: 0, "aria-label": t("column.moves") }, moves.map(item));
+}
+
+/** @param {Review} review */ function stepper(review) {
   const lines = kept("lines", () => linesOf(review));
   const at = kept("step", () => ({ line: lines[0], step: lines[0].start }));
   const { line, step } = at;
@@ -92,6 +112,12 @@ function stepper(review) {
         button("next", step + 1),
         button("last", count),
       ]),
+      moveList(
+        line,
+        step,
+        stepTo,
+        line.name === "played" ? review.turning_point?.number : undefined,
+      ),
     ],
   };
 }

@@ -43,6 +43,7 @@ export class RaceState {
   /** @type {wire.RatingChange[]} */ ratings = [];
   /** @type {Map<number, wire.RacerProgress>} */ progress = new Map();
   /** Whether the reveal kept the commitment's promise. */ fair = false;
+  dealt = false;
   /** An entry stays the same object until it changes, so it is not drawn again. @type {Map<number, Entry>} */
   #entries = new Map();
 
@@ -62,6 +63,7 @@ export class RaceState {
         return void (this.clock = new RaceClock(update, now));
       case "deal":
         this.pyramid = update.pyramid;
+        this.dealt = true;
         return this.#entries.clear();
       case "game":
         return void (this.own = new OwnGame(update, this.info.options, this.own));
@@ -128,14 +130,16 @@ export class RoomState {
   get phase() {
     const { race, info } = this;
     if (!race) return "lobby";
-    if (info.phase !== "lobby") return race.results ? "results" : info.phase;
-    return race.results && this.#lingering === race.info.id ? "results" : "lobby";
+    if (!race.results) return race.dealt ? "racing" : "countdown";
+    return info.phase !== "lobby" || this.#lingering === race.info.id ? "results" : "lobby";
   }
 
   /** Whether this viewer has a game that is running or about to. */
   get racing() {
-    if (this.phase === "countdown") return this.you.seat !== null;
-    return this.phase === "racing" && this.race?.own?.status === "racing";
+    const { race } = this;
+    if (!race || race.results) return false;
+    if (race.own) return race.own.status === "racing";
+    return race.info.racers.some(({ player }) => player === this.member?.player);
   }
 
   /** This viewer's seat. */
