@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import threading
@@ -77,6 +78,14 @@ def test_restoring_sets_a_crashed_database_aside_with_its_log(folder, capsys):
     assert main(["restore", "copy", "--database", "crashed.db", "--json"]) == 0
     assert moves_in_restored("crashed.db") == 2
     assert moves_in_restored(json.loads(capsys.readouterr().out)["previous"]) == 3
+
+
+def test_a_restored_file_is_private_and_keeps_its_owner(folder):
+    owner = os.geteuid() or 65534  # only root can restore another user's database
+    os.chown("live.db", owner, -1)
+    assert main(["backup", "copy"]) == main(["restore", "copy"]) == 0
+    restored = os.stat("live.db")
+    assert (restored.st_uid, restored.st_mode & 0o777) == (owner, 0o600)
 
 
 def test_a_backup_replaces_a_file_only_when_forced(folder):

@@ -46,6 +46,7 @@ def restore(backup: Path, location: str) -> tuple[Path, Path | None]:
         if target.exists() and not target.is_file():
             raise StoreRefused(f"{target} is not a database file")
         with own(target), _copy(backup, beside=target) as copy:
+            _give_to_owner(target, copy)
             kept = _set_aside(target)
             copy.replace(target)
     return target, kept
@@ -89,6 +90,14 @@ def _copy(source: Path, beside: Path) -> Iterator[Path]:
         yield Path(name)
     finally:
         Path(name).unlink(missing_ok=True)
+
+
+def _give_to_owner(target: Path, copy: Path) -> None:
+    """After `sudo pyramid-race restore`, the server's own user must still be able to start."""
+    if hasattr(os, "chown") and os.geteuid() == 0:
+        owner = (target if target.exists() else target.parent).stat()
+        for path in (copy, f"{target}.lock"):
+            os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
 
 
 def _set_aside(path: Path) -> Path | None:

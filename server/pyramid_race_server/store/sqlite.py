@@ -37,7 +37,7 @@ class Session:
             self.connection.execute(self._begin)
         except sqlite3.Error as error:
             self.lock.release()
-            raise unavailable(error) from error
+            raise _unavailable(error) from error
         return self._transaction
 
     def __exit__(
@@ -46,11 +46,20 @@ class Session:
         try:
             self.connection.__exit__(type(raised) if raised else None, raised, traceback)
         except sqlite3.Error as error:
-            raise unavailable(error) from error
+            raise _unavailable(error) from error
         finally:
             self.lock.release()
         if isinstance(raised, sqlite3.Error):
-            raise unavailable(raised) from raised
+            raise _unavailable(raised) from raised
+
+    def run_alone(self, sql: str, values: dict[str, bytes]) -> None:
+        """Commits one statement, without the cost of BEGIN and COMMIT. The caller holds `lock`."""
+        try:
+            if self.connection.in_transaction:
+                self.connection.rollback()
+            self.connection.execute(sql, values)
+        except sqlite3.Error as error:
+            raise _unavailable(error) from error
 
     def close(self) -> None:
         with self.lock:
@@ -117,7 +126,7 @@ def check_file(path: Path) -> str | None:
     if not path.is_file():
         raise StoreRefused(f"{path} is {'a folder, ' * path.is_dir()}not a database file")
     try:
-        with closing(read_only(path)) as connection, _engine(connection).connect() as reader:
+        with closing(_read_only(path)) as connection, _engine(connection).connect() as reader:
             revision = known_revision(reader, str(path))
             # SQLite takes a file of one byte for an empty database, and would overwrite it.
             if revision is None and 0 < path.stat().st_size < 512:
@@ -127,13 +136,13 @@ def check_file(path: Path) -> str | None:
         raise StoreRefused(f"cannot use {path}: {cause_of(error)}") from error
 
 
-def read_only(path: Path) -> sqlite3.Connection:
+def _read_only(path: Path) -> sqlite3.Connection:
     # Without a write-ahead log nobody has it open, and `immutable` leaves no side files behind.
     in_use = any(Path(f"{path}-{side}").exists() for side in ("wal", "journal"))
     return sqlite3.connect(f"{path.as_uri()}?{'mode=ro' if in_use else 'immutable=1'}", uri=True)
 
 
-def unavailable(error: sqlite3.Error) -> StoreUnavailable:
+def _unavailable(error: sqlite3.Error) -> StoreUnavailable:
     return StoreUnavailable(f"SQLite: {first_line(error)}")
 
 
@@ -152,7 +161,10 @@ def _engine(connection: sqlite3.Connection) -> Engine:
 
 
 def _prepare(connection: sqlite3.Connection, durable: bool, where: str) -> None:
-    connection.execute("PRAGMA journal_mode = WAL")
+    if connection.execute("PRAGMA journal_mode").fetchall() != [("wal",)]:
+        # The switch writes one page. A kill must not leave a journal that only a writer can read.
+        connection.execute("PRAGMA journal_mode = MEMORY")
+        connection.execute("PRAGMA journal_mode = WAL")
     connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
     connection.execute(f"PRAGMA fullfsync = {durable}")  # macOS's plain fsync stops at the cache
     connection.execute("PRAGMA secure_delete = FAST")

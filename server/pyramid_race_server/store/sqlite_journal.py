@@ -6,8 +6,6 @@ folded into `room_events`, a few rooms a commit, and then the log rows behind th
 event in the log counts only if its number is not below its room's `next`.
 """
 
-import sqlite3
-
 from msgspec import Struct, msgpack
 from sqlalchemy import bindparam, delete, func, insert, select
 
@@ -24,7 +22,7 @@ from pyramid_race_server.store.journal import (
     write_append,
 )
 from pyramid_race_server.store.schema import commit_log, rooms
-from pyramid_race_server.store.sqlite import DIALECT, SqliteDatabase, unavailable
+from pyramid_race_server.store.sqlite import DIALECT, SqliteDatabase
 
 FOLD_AFTER_COMMITS = 4000
 FOLD_AFTER_APPENDS = 60_000
@@ -72,10 +70,7 @@ class SqliteJournal(Journal):
             if finished or others or self._folding_to is not None or self._is_fold_due():
                 receipt = self._commit_with_rows(logged, finished, others)
             elif logged:
-                try:  # one statement is a transaction by itself
-                    self._writer.connection.execute(_LOG_SQL, {"appends": pack_events(logged)})
-                except sqlite3.Error as error:
-                    raise unavailable(error) from error
+                self._writer.run_alone(_LOG_SQL, {"appends": pack_events(logged)})
             self._in_step = True
         return receipt
 
