@@ -5,6 +5,7 @@ from hypothesis import settings
 
 from pyramid_race_client import Client
 from tests.postgres import own_postgres, postgres, postgres_url  # noqa: F401
+from tests.racing import Raw
 from tests.serving import running_server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -35,3 +36,17 @@ async def connect(server):
             return await stack.enter_async_context(Client(url or server.url, name=name, **options))
 
         yield connect
+
+
+@pytest.fixture
+async def raw(server):
+    """`await raw("Ada")` gives a bare WebSocket client that has said hello; with None, not yet."""
+    opened = []
+
+    async def raw(name="Raw", codec="json", **hello):
+        opened.append(client := await Raw.open(server.url, codec))
+        return await client.hello(name=name, **hello) if name else client
+
+    yield raw
+    for client in opened:
+        client.drop()
