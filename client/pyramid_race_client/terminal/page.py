@@ -117,9 +117,9 @@ def paint_key_bar(canvas: Canvas, keys: list[Key], last: Key, most_rows: int) ->
     for key in keys:
         if not key.label:
             continue
-        if x + _width(key) > last_x - 1 and row < most_rows - 1:
+        if x + _width(key) > last_x - 2 and row < most_rows - 1:
             x, row = 1, row + 1
-        if x + _width(key) <= last_x - 1:
+        if x + _width(key) <= last_x - 2:
             placed.append((key, x, row))
             x += _width(key) + 2
     top = canvas.area.height - row - 1

@@ -1,5 +1,6 @@
 """Cards, times, people and options, put into words."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
@@ -17,6 +18,7 @@ from pyramid_race_client.terminal.language import Words
 
 Person = Member | Racer | RecordedRacer | Standing
 
+_BOT_NAME = re.compile(r"Bot \d+")  # says what it is without a badge
 _TIMES = ("time_limit", "countdown", "finish_window")
 
 
@@ -76,9 +78,10 @@ def option_text(words: Words, options: Options, name: str) -> str:
 
 
 def name_labels(
-    words: Words, people: Iterable[Person], you: str | int | None = None
+    words: Words, people: Iterable[Person], you: str | None = None, seats: Iterable[Member] = ()
 ) -> list[Label]:
-    """Equal names get their tags, and bots and ghosts a badge. `you` is a player's id or a seat."""
+    """Equal names get their tags, and bots and ghosts a badge. `seats` tell the bots' levels."""
+    levels = {member.player: member.level for member in seats if member.level}
     people = list(people)
     uses = Counter(person.name for person in people)
     labels = []
@@ -87,10 +90,12 @@ def name_labels(
         if uses[person.name] > 1:
             known = isinstance(person, Member | Racer)
             badges.append(f"#{person.tag if known else person.seat}")  # type: ignore[union-attr]
-        if person.ghost or person.bot:
+        player = getattr(person, "player", "")
+        if person.bot and not person.ghost and _BOT_NAME.fullmatch(person.name):
+            badges += [words(f"level.{levels[player]}")] if player in levels else []
+        elif person.ghost or person.bot:
             badges.append(words("role.ghost" if person.ghost else "role.bot"))
-        yours = you is not None and you in (getattr(person, "player", None), person.seat)
-        ink = palette.ACCENT if yours else palette.TEXT
+        ink = palette.ACCENT if you and you == player else palette.TEXT
         labels.append(Label(person.name or words("role.anonymous"), ink, " ".join(badges)))
     return labels
 

@@ -15,7 +15,7 @@ from pyramid_race.protocol.errors import Denied
 from pyramid_race.text import BadText
 from pyramid_race_client.sdk.conversation import Disconnected
 from pyramid_race_client.terminal.drawing import palette
-from pyramid_race_client.terminal.drawing.canvas import Action, Canvas, Label
+from pyramid_race_client.terminal.drawing.canvas import Action, Canvas, Label, wrap
 from pyramid_race_client.terminal.language import Words
 from pyramid_race_client.terminal.page import Key, Page, paint_key_bar, paint_top_bar
 from pyramid_race_client.terminal.pages.help import HelpPage
@@ -190,8 +190,13 @@ class Shell(App[None]):
             if asked.width >= right - 1:
                 canvas.fill(line, palette.BAR)
             canvas.write_label(1, line.y, asked, line.width - 2)
-        else:
+        elif notice.width <= canvas.area.width - 2 or notice.badge:
             canvas.write_label(1, y, notice, canvas.area.width - 2)
+        else:
+            depth = min(3, len(wrap(notice.text, canvas.area.width - 2)))
+            lines = Region(0, y + 1 - depth, canvas.area.width, depth)
+            canvas.fill(lines, palette.PAGE)
+            canvas.write_wrapped(lines.shrink((0, 1, 0, 1)), lines.y, notice.text, notice.ink)
 
     def _tick(self) -> None:
         if self._notice and monotonic() > self._notice[1]:

@@ -21,13 +21,17 @@ _PIPS = {
     10: "sb bs",
 }
 _PIP_COLUMNS = {" ": (), "m": (0,), "s": (-1, 1), "b": (-1, 0, 1)}
+_COVERED = (palette.COVERED_CARD, palette.DEEP_CARD)
 _COURT = {"J": "♞", "Q": "♛", "K": "♚"}
 
 
 def paint_card(canvas: Canvas, words: Words, area: Region, card: Card, paper: str) -> None:
     """A covered card shows its corner alone, which leaves the eye to the free ones."""
     if card == HIDDEN:
-        paint_back(canvas, area)
+        if paper in _COVERED and area.height > 1:
+            _paint_blank(canvas, area, palette.COVERED_BACK)
+        else:
+            paint_back(canvas, area)
         return
     ink = _ink(card, paper)
     face = card_face(card)
@@ -37,18 +41,18 @@ def paint_card(canvas: Canvas, words: Words, area: Region, card: Card, paper: st
         return
     _paint_blank(canvas, area, paper)
     canvas.write(area.x + 1, area.y, face, ink)
-    if paper != palette.COVERED_CARD:
+    if paper not in _COVERED:
         canvas.write_right(area.right - 1, area.bottom - 1, face, ink)
         _paint_middle(canvas, words, area, card, ink)
 
 
 def paint_sliver(canvas: Canvas, area: Region, card: Card, paper: str) -> None:
-    """A card in a fan, of which three columns will show."""
+    """A card in a fan, of which two columns will show."""
     if card == HIDDEN:
         paint_back(canvas, area)
         return
     _paint_blank(canvas, area, paper)
-    canvas.write(area.x + 1, area.y, rank_face(card), _ink(card, paper))
+    canvas.write_right(area.x + 2, area.y, rank_face(card), _ink(card, paper))
     canvas.write(area.x + 1, area.y + 1, SUIT_SYMBOLS[card[1]], _ink(card, paper))
 
 
@@ -71,7 +75,7 @@ def paint_space(canvas: Canvas, area: Region, sign: str = "", ink: str = palette
 
 
 def _ink(card: Card, paper: str) -> str:
-    if paper == palette.COVERED_CARD:
+    if paper in _COVERED:
         return palette.COVERED_RED_SUIT if card[1] in "dh" else palette.BLACK_SUIT
     return f"bold {palette.RED_SUIT if card[1] in 'dh' else palette.BLACK_SUIT}"
 

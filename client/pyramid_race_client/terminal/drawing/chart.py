@@ -30,6 +30,7 @@ def paint_chart(
     canvas.write_right(plot.x - 1, plot.y, str(goal), palette.MUTED)
     canvas.write_right(plot.x - 1, plot.bottom, "0", palette.MUTED)
     canvas.write_right(plot.right, plot.bottom + 1, clock_text(end_ms), palette.MUTED)
+    drawn: dict[tuple[int, int], int] = {}
     for y, (label, points) in reversed(list(enumerate(lines, area.y))):
         canvas.write(plot.right + 2, y, "━━", label.ink)
         canvas.write_label(plot.right + 5, y, label, _LEGEND_WIDTH - 3)
@@ -38,7 +39,8 @@ def paint_chart(
             for time, cards in [(0, 0), *points]
         ]
         for (column, row), dots in _steps(scaled).items():
-            canvas.write(plot.x + column, plot.y + row, chr(0x2800 + dots), label.ink)
+            drawn[column, row] = all_dots = dots | drawn.get((column, row), 0)
+            canvas.write(plot.x + column, plot.y + row, chr(0x2800 + all_dots), label.ink)
 
 
 def _steps(corners: list[tuple[int, int]]) -> dict[tuple[int, int], int]:

@@ -20,15 +20,17 @@ BAD = "#ff9d8f"
 ALARM = "#a3261c"
 
 FREE_CARD = "#fffefa"
-COVERED_CARD = "#a9aea9"
+COVERED_CARD = "#bcbfb9"
+DEEP_CARD = "#a2a7a2"  # every other tier, so that covered cards do not run together
 PICKED_CARD = GOLD
 PARTNER_CARD = "#b5e8ff"
 FAULTY_CARD = "#ffb3a8"
-CARD_EDGE = "#4d544f"
+CARD_EDGE = "#30352f"
 CARD_BACK = "#24479c"
+COVERED_BACK = "#1b3577"
 CARD_BACK_PATTERN = "#6f92e6"
 RED_SUIT = "#d0101e"
-COVERED_RED_SUIT = "#8f0a14"
+COVERED_RED_SUIT = "#a30010"
 BLACK_SUIT = "#111111"
 
 # One for each line of a chart.

@@ -13,7 +13,7 @@ from pyramid_race.layout import COVERS, DECK_SIZE, PYRAMID_SIZE, ROW_PLACES, ROW
 from pyramid_race.protocol.updates import Board
 from pyramid_race.rules import Rules
 from pyramid_race_client.terminal.drawing import palette
-from pyramid_race_client.terminal.drawing.canvas import Action, Canvas, width_of
+from pyramid_race_client.terminal.drawing.canvas import Action, Canvas
 from pyramid_race_client.terminal.drawing.cards import (
     paint_back,
     paint_card,
@@ -24,7 +24,7 @@ from pyramid_race_client.terminal.language import Words
 from pyramid_race_client.terminal.phrases import rank_face
 
 _FAN = 2  # waste cards that show beside the top one
-_SLIVER = 3
+_SLIVER = 2
 FACE_DOWN = (HIDDEN,) * PYRAMID_SIZE
 
 
@@ -69,7 +69,7 @@ class Scale(NamedTuple):
 
 
 SCALES = (
-    Scale(13, 9, 5, 2),
+    Scale(13, 9, 5, 1),
     Scale(11, 7, 4, 2),
     Scale(9, 7, 3, 3),
     Scale(7, 5, 3, 3),
@@ -121,11 +121,12 @@ class Table:
             for column, place in enumerate(places):
                 if not gone >> place & 1:
                     area = Region(indent + column * pitch, top + row * scale.step, *scale[:2])
-                    self._paint_card(canvas, area, pyramid[place], free=not COVERS[place] & ~gone)
+                    covered = palette.COVERED_CARD if row % 2 * scale.margin else palette.DEEP_CARD
+                    paper = covered if COVERS[place] & ~gone else palette.FREE_CARD
+                    self._paint_card(canvas, area, pyramid[place], paper)
 
-    def _paint_card(self, canvas: Canvas, area: Region, card: Card, *, free: bool) -> None:
-        paper = self.marks.get(card, palette.FREE_CARD if free else palette.COVERED_CARD)
-        paint_card(canvas, self.words, area, card, paper)
+    def _paint_card(self, canvas: Canvas, area: Region, card: Card, paper: str) -> None:
+        paint_card(canvas, self.words, area, card, self.marks.get(card, paper))
         self._take_clicks(canvas, area, card)
 
     def _take_clicks(self, canvas: Canvas, area: Region, card: Card) -> None:
@@ -137,9 +138,8 @@ class Table:
         stock = Region(area.x + 1, y + 1, scale.card_width, scale.card_height)
         self._paint_stock(canvas, stock, board)
         if board.stock is not None:
-            count = str(board.stock)
             x = canvas.write(stock.x, y, words("pile.stock"), palette.FELT_TEXT)
-            canvas.write(x + 1, y, count, palette.STRONG)
+            canvas.write(x, y, f" {board.stock}", palette.STRONG)
         if board.redeals_left is not None:
             left = board.redeals_left
             text = words("redeals_left", count=left) if left else words("redeals_left.none")
@@ -176,9 +176,7 @@ class Table:
         self, canvas: Canvas, x: int, y: int, right: int, waste: Sequence[Card]
     ) -> None:
         """The whole waste is open to its racer: its ranks, top first, beside its name."""
-        title = self.words("pile.waste")
-        canvas.write(x, y, title, palette.FELT_TEXT)
-        x += width_of(title) + 1
+        x = canvas.write(x, y, f"{self.words('pile.waste')} ", palette.FELT_TEXT)
         ranks = " ".join("?" if card == HIDDEN else rank_face(card) for card in reversed(waste))
         canvas.write(x, y, ranks, palette.TEXT, width=right - x)
 
@@ -195,7 +193,7 @@ class Table:
 
     def _paint_top(self, canvas: Canvas, area: Region, waste: Sequence[Card]) -> None:
         if waste:
-            self._paint_card(canvas, area, waste[-1], free=True)
+            self._paint_card(canvas, area, waste[-1], palette.FREE_CARD)
         else:
             paint_space(canvas, area)
 
@@ -203,7 +201,7 @@ class Table:
         if self.on_stock:
             canvas.on_click(area, self.on_stock, repeats=bool(board.stock))
         if board.stock_top:
-            self._paint_card(canvas, area, board.stock_top, free=True)
+            self._paint_card(canvas, area, board.stock_top, palette.FREE_CARD)
         elif board.stock != 0:
             paint_back(canvas, area)
         elif board.redeals_left and board.waste:

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 
 from textual.geometry import Region
 
+from pyramid_race.protocol.errors import Denied
 from pyramid_race.protocol.updates import Chat
 from pyramid_race_client.sdk.client import Client
+from pyramid_race_client.sdk.conversation import Disconnected
 from pyramid_race_client.terminal.drawing.canvas import Canvas
 from pyramid_race_client.terminal.drawing.chat import chat_lines, paint_chat
 from pyramid_race_client.terminal.page import Key, sheet, step_keys
@@ -23,8 +25,17 @@ def heard(client: Client) -> list[Chat]:
 
 
 def ask_to_chat(app: Terminal) -> None:
+    async def say(text: str) -> None:
+        try:
+            if text.strip():
+                await app.client.say(text)
+        except (Denied, Disconnected) as error:
+            # Not raised, which would open the line again: it could swallow a racer's keys.
+            app.chat_draft = text
+            app.warn(app.explain(error))
+
     draft, app.chat_draft = app.chat_draft, ""
-    app.ask(app.words("chat.ask"), lambda text: text.strip() and app.client.say(text), draft)
+    app.ask(app.words("chat.ask"), say, draft)
 
 
 def put_chat_aside(app: Terminal) -> None:

@@ -125,6 +125,9 @@ class LobbyPage(RoomPage):
             shown = rows[: max(1, listed.height - 1)]
             more = words("more", count=len(rows) - len(shown) + unlisted)
             rows = [*shown, ("", Label(more, palette.MUTED), "")]
+        elif free := min(room.options.players - len(room.seats), listed.height - len(rows), 7):
+            empty = (Label("·", palette.LINE), Label(words("lobby.free_seat"), palette.LINE), "")
+            rows += [empty] * free
         columns = (Column(), Column(gives=True), Column(figures=True))
         return paint_rows(canvas, listed, columns, rows, on_row=self._open_people)
 

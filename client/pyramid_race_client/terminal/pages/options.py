@@ -83,6 +83,8 @@ class OptionsPage(OnlinePage):
         rows = [
             (Label(words(f"option.{name}"), palette.MUTED), self._text(name)) for name in _NAMES
         ]
+        if self._is_host and _NAMES[chosen := self._cursor.index] not in _DEALS:
+            rows[chosen] = (rows[chosen][0], f"{rows[chosen][1]}  ◂▸")
         paint_rows(canvas, listed, (Column(), Column(gives=True)), rows, self._cursor, self._click)
         name, about = _NAMES[self._cursor.index], about.shrink((0, 0, 0, 3))
         setting = preset_of(self._options.rules) if name == "preset" else None

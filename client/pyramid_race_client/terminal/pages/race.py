@@ -79,7 +79,7 @@ class RacePage(RoomPage):
             return [watch, *self.room_keys()]
         game = client.game
         return [
-            Key("a", words("key.pick"), partial(hand.type_rank, "A"), "A–K"),
+            Key("a", words("key.pick"), partial(hand.type_rank, "A"), "A,2…K"),
             *(Key(names, "", partial(hand.type_rank, rank)) for rank, names in _RANK_KEYS.items()),
             Key(
                 "space d",
@@ -142,14 +142,17 @@ class RacePage(RoomPage):
         headline = words(f"done.{outcome}")
         can_undo = outcome == "stuck" and game.undo and self.client.racing
         advice = words("race.undo_or_resign" if can_undo else "race.others_go_on")
-        box = middle(felt, max(width_of(headline), width_of(advice)) + 6, 5)
-        if outcome != "won":  # keep the cards in sight
-            box = box.translate((0, felt.bottom + 1 - box.bottom))
-        ink = palette.GOLD if outcome == "won" else palette.BAD
-        canvas.fill(box, palette.PAGE)
-        canvas.frame(box, ink)
-        canvas.write_centred(box, box.y + 1, headline, f"bold {ink}")
-        canvas.write_centred(box, box.y + 3, advice)
+        if outcome == "won":
+            box = middle(felt, max(width_of(headline), width_of(advice)) + 6, 5)
+            canvas.fill(box, palette.PAGE)
+            canvas.frame(box, palette.GOLD)
+            canvas.write_centred(box, box.y + 1, f"★ {headline} ★", palette.ACCENT)
+            canvas.write_centred(box, box.y + 3, advice)
+        else:  # along the bottom, to keep the cards in sight
+            band = Region(felt.x, felt.bottom - 1, felt.width, 2)
+            canvas.fill(band, palette.ALARM)
+            canvas.write_centred(band, band.y, headline, palette.STRONG)
+            canvas.write_centred(band, band.y + 1, advice)
 
     def _send(self, move: Move) -> None:
         self.client.play(move).add_done_callback(self._answered)

@@ -48,7 +48,7 @@ class ResultsPage(RoomPage):
             self._race: Race = view.race
             self._results: Results = view.results
             racers = view.race.racers
-            labels = name_labels(self.words, racers, self.you)
+            labels = name_labels(self.words, racers, self.you, view.room.seats)
             self._names = {racer.seat: name for racer, name in zip(racers, labels, strict=True)}
 
     def title(self) -> str:
@@ -63,7 +63,7 @@ class ResultsPage(RoomPage):
         if view.you.waiting:
             return Label(words("lobby.waiting_for_seat"), palette.GOLD)
         link = replay_url(self.client.welcome.base_url, self._race.id)
-        return Label(link if self._results.record else "", palette.MUTED)
+        return Label(f"{words('replay.title')}: {link}" * bool(self._results.record), palette.MUTED)
 
     def keys(self) -> list[Key]:
         words, race, standings = self.words, self._race, self._results.standings
@@ -90,7 +90,9 @@ class ResultsPage(RoomPage):
             return [Key("n", words("daily.table"), self._open_daily)]
         if room.kind == "quick" and not self.app.spectator:
             again = requests.Queue(preset=preset_of(room.options.rules) or "beginner")
-            return [Key("n", words("results.again"), partial(client.request, again))]
+            rematch = Key("m", words("key.rematch"), partial(self._rematch, False))
+            keys = [Key("n", words("results.again"), partial(client.request, again))]
+            return keys + [rematch] * bool(mine)
         if room.phase == "lobby":
             return [Key("n", words("phase.lobby"), partial(self.app.set_results_read, True))]
         keys = [] if mine else self.seat_keys()
@@ -100,7 +102,7 @@ class ResultsPage(RoomPage):
                 keys.append(Key("n", label, partial(client.ready, not mine.ready)))
             if self.is_host:
                 keys.append(
-                    Key("e", words("key.stop_series"), partial(self.ask_to_stop, "stop.series"))
+                    Key("f", words("key.stop_series"), partial(self.ask_to_stop, "stop.series"))
                 )
         elif mine or self.is_host:
             keys.insert(0, Key("n", words("key.rematch"), partial(self._rematch, False)))
@@ -112,9 +114,9 @@ class ResultsPage(RoomPage):
         area = sheet(area, 120)
         y = self._paint_headline(canvas, area) + 1
         lines = chat_lines(self.chat[-6:], area.width)[-max(2, area.height // 8) :]
-        bottom = area.bottom - len(lines)
+        bottom = area.bottom - 1 - len(lines)
         paint_chat(canvas, Region(area.x, bottom, area.width, len(lines)), lines)
-        bottom = self._paint_fairness(canvas, area, bottom - 1)
+        self._paint_fairness(canvas, area, area.bottom - 1)
         rest = Region(area.x - 1, y, area.width + 2, bottom - y)
         series = self._series()
         if series and self._show_totals:
@@ -155,7 +157,7 @@ class ResultsPage(RoomPage):
                 details.append(words("results.rating", before=change.before, after=after))
         return canvas.write_wrapped(area, area.y + 1, " ".join(dict.fromkeys(details)))
 
-    def _paint_fairness(self, canvas: Canvas, area: Region, y: int) -> int:
+    def _paint_fairness(self, canvas: Canvas, area: Region, y: int) -> None:
         holds = self.client.commitment_holds
         if holds is False:
             text, ink = f"✕ {self.words('commitment.bad')}", f"bold {palette.BAD}"
@@ -164,7 +166,6 @@ class ResultsPage(RoomPage):
         else:
             text, ink = self.words("commitment.sealed") * bool(self._race.daily), palette.MUTED
         canvas.write(area.x, y, text, ink, width=area.width + 1)
-        return y
 
     def _paint_standings(self, canvas: Canvas, area: Region) -> int:
         words = self.words

@@ -75,8 +75,9 @@ class RoomPage(OnlinePage):
         racers = view.race.racers if view.race else []
         goal = goal_of(self.rules())
         scores = sorted((line.score for line in view.progress.values()), reverse=True) or [0]
+        names = name_labels(self.words, racers, self.you, view.room.seats)
         lanes = []
-        for racer, name in zip(racers, name_labels(self.words, racers, self.you), strict=True):
+        for racer, name in zip(racers, names, strict=True):
             if (line := view.progress.get(racer.seat)) is None:
                 lanes.append(Lane(racer.seat, len(scores), name, "racing", 0, goal, Position()))
                 continue
@@ -94,7 +95,7 @@ class RoomPage(OnlinePage):
         if room.chat and room.kind != "daily":
             keys.append(Key("c", words("key.chat"), lambda: ask_to_chat(app)))
         if self.is_host and room.phase in ("countdown", "racing"):
-            keys.append(Key("e", words("key.stop"), self.ask_to_stop))
+            keys.append(Key("f", words("key.stop"), self.ask_to_stop))
         keys.append(Key("x", words("key.leave"), self._ask_to_leave))
         if room.kind != "daily":
             keys.append(Key("p", words("people.title"), lambda: app.open(PeoplePage(app))))
