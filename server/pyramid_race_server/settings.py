@@ -37,6 +37,7 @@ class Settings:
     keep_days: float = _setting(0.0, "DAYS", "delete older records (default: keep them all)")
     commit_gap_ms: int = _setting(4, "MS", "least time between group commits")
     redis: str = _setting("", "URL", "be a node of the cluster that shares this Redis")
+    lease_ms: int = _setting(5000, "MS", "silence after which a node's rooms are taken over", 500)
     admin_secret: str = _setting(
         "", "TEXT", "the secret for `admin` (default: one kept in your data folder)"
     )

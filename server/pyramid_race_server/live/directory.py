@@ -23,7 +23,7 @@ from pyramid_race_server.tasks import Tasks
 
 log = logging.getLogger(__name__)
 
-_RECOVERED_AT_ONCE = 500
+LOADED_AT_ONCE = 500
 
 
 def no_such_room() -> Denied:
@@ -49,19 +49,23 @@ class Directory:
         self._storage = storage
         self._random = random
         self._tasks = tasks
-        self._loading: dict[str, asyncio.Task[Denied | None]] = {}
+        self._loading: dict[str, asyncio.Task[dict[str, Denied]]] = {}
         self._waiters: dict[str, set[asyncio.Future[bool]]] = {}
         around.journal.on_stall = self._stall
 
     @property
     def ready(self) -> bool:
+        return self._can_run_rooms
+
+    @property
+    def _can_run_rooms(self) -> bool:
         return not self.draining and not self._around.journal.stalled
 
     async def start(self) -> None:
         """Brings back every room that was in use when the server last ran."""
         codes = await self._storage.call(self._storage.store.journal.live_rooms)
-        for start in range(0, len(codes), _RECOVERED_AT_ONCE):
-            await self.load(codes[start : start + _RECOVERED_AT_ONCE])
+        for start in range(0, len(codes), LOADED_AT_ONCE):
+            await self.load(codes[start : start + LOADED_AT_ONCE])
 
     async def drain(self) -> None:
         """Stops every race's clock and stores that, so that the next start goes on from here."""
@@ -142,19 +146,17 @@ class Directory:
         await self.stored(room)
 
     async def find(self, code: str, *, awake: bool = True) -> LiveRoom:
-        while (room := self.rooms.get(code)) and room.ending:
-            await self.stored(room)
-        if room:
-            return room
-        if awake:
-            self._check_space(None)
-        if code not in self._loading:
-            self._loading[code] = self._tasks.spawn(self._wake(code))
-        if denied := await asyncio.shield(self._loading[code]):
-            raise denied
-        if code not in self.rooms:
-            raise no_such_room()
-        return self.rooms[code]
+        """Without `awake` the room is wanted only to be closed, and so needs no space."""
+        while True:
+            room = self.rooms.get(code)
+            if room and not room.ending:
+                return room
+            if room:
+                await self.stored(room)
+                continue
+            loading = self._loading.get(code) or self._wake([code], needs_space=awake)
+            if denied := (await asyncio.shield(loading)).get(code):
+                raise denied
 
     async def load(self, codes: list[str]) -> None:
         """Claims these rooms in the store, and rebuilds them from their events."""
@@ -196,14 +198,28 @@ class Directory:
         room = opening.open(code, self._random, self._around.clock.now_ms())
         return await self.stored(self._admit(room, 0, 0))
 
-    async def _wake(self, code: str) -> Denied | None:
-        try:
-            await self.load([code])
-        except Denied as denied:
-            return denied
-        finally:
-            del self._loading[code]
-        return None
+    def _wake(self, codes: list[str], *, needs_space: bool) -> asyncio.Task[dict[str, Denied]]:
+        """One task for all who want these rooms, since a second claim would undo the first."""
+
+        async def wake() -> dict[str, Denied]:
+            try:
+                return await self._fetch(codes, needs_space)
+            except Denied as denied:
+                return dict.fromkeys(codes, denied)
+            finally:
+                for code in codes:
+                    del self._loading[code]
+
+        task = self._tasks.spawn(wake())
+        self._loading |= dict.fromkeys(codes, task)
+        return task
+
+    async def _fetch(self, codes: list[str], needs_space: bool) -> dict[str, Denied]:
+        """Brings rooms into memory. Returns why not, for each that it did not."""
+        if needs_space:
+            self._check_space(None)
+        await self.load(codes)
+        return {code: no_such_room() for code in codes if code not in self.rooms}
 
     def _admit(self, room: Room, epoch: int, next_event: int) -> LiveRoom:
         code = room.state.code
@@ -213,7 +229,7 @@ class Directory:
             room, epoch, next_event, self._around, partial(self._gone, code)
         )
         live.begin()
-        if not self.ready:
+        if not self._can_run_rooms:
             live.hold()
         return live
 
