@@ -5,7 +5,9 @@ import os
 import re
 import socket
 import sys
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 from pyramid_race_cli.hosting import make_server
 from pyramid_race_server.clock import Clock
@@ -113,3 +115,18 @@ class ServerProcess:
         self.process.terminate()
         await self.process.communicate()
         return self.process.returncode
+
+
+async def fetch(url, method="GET", **headers):
+    """An HTTP response with `.status`, `.headers` and `.body`. The path is sent as written."""
+
+    def ask():
+        parts = urlsplit(url)
+        with closing(HTTPConnection(parts.netloc)) as connection:
+            named = {name.replace("_", "-"): value for name, value in headers.items()}
+            connection.request(method, parts.path or "/", headers=named)
+            response = connection.getresponse()
+            response.body = response.read()
+            return response
+
+    return await asyncio.to_thread(ask)

@@ -5,13 +5,13 @@ import asyncio
 import gc
 import signal
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from shutil import which
 
 from pyramid_race_cli import admin_secret, settings_flags
+from pyramid_race_cli.capacity import run_at_capacity
 from pyramid_race_cli.failures import Failure
 from pyramid_race_cli.files import default_database
 from pyramid_race_cli.hosting import make_server
@@ -32,10 +32,8 @@ def run(args: argparse.Namespace) -> int:
     settings = replace(settings, admin_secret=settings.admin_secret or admin_secret.keep())
     as_json = settings.log_format == "json" or (not settings.log_format and not sys.stderr.isatty())
     log_to_stderr(settings.log_level, as_json=as_json)
-    _allow_many_sockets()
     try:
-        with asyncio.Runner(loop_factory=_fastest_loop()) as runner:
-            runner.run(_serve(settings))
+        run_at_capacity(_serve(settings))
     except CannotStart as error:
         raise Failure(str(error)) from None
     return 0
@@ -77,22 +75,3 @@ def _how_to_join(server: Server, settings: Settings) -> str:
     return "\n".join(
         [*lines, f"Races are kept in {server.hub.storage.store.description}. Ctrl-C stops."]
     )
-
-
-def _fastest_loop() -> Callable[[], asyncio.AbstractEventLoop] | None:
-    if sys.platform == "win32":
-        return None
-    import uvloop
-
-    return uvloop.new_event_loop
-
-
-def _allow_many_sockets() -> None:
-    """The usual soft limit of 1,024 files would be the first that a busy server met."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = 65536 if hard == resource.RLIM_INFINITY else hard
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

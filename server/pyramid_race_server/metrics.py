@@ -44,10 +44,13 @@ class Metrics(Collector):
         self.acknowledgement = Durations()
         self.commit = Durations()
         self.loop_lag = Durations()
-        self._gauges: dict[str, tuple[str, Callable[[], float]]] = {}
+        self._readings: list[Callable[[], Metric]] = []
 
     def gauge(self, name: str, summary: str, read: Callable[[], float]) -> None:
-        self._gauges[name] = (summary, read)
+        self._readings.append(lambda: GaugeMetricFamily(f"pyramid_{name}", summary, float(read())))
+
+    def counter(self, name: str, summary: str, read: Callable[[], float]) -> None:
+        self._readings.append(lambda: CounterMetricFamily(f"pyramid_{name}", summary, read()))
 
     def render(self) -> bytes:
         registry = CollectorRegistry()
@@ -56,8 +59,8 @@ class Metrics(Collector):
         return generate_latest(registry)
 
     def collect(self) -> Iterator[Metric]:
-        for name, (summary, read) in self._gauges.items():
-            yield GaugeMetricFamily(f"pyramid_{name}", summary, float(read()))
+        for reading in self._readings:
+            yield reading()
         yield CounterMetricFamily("pyramid_moves", "Moves accepted", self.moves)
         yield CounterMetricFamily("pyramid_races", "Races finished", self.races)
         yield CounterMetricFamily(

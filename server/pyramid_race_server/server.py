@@ -204,7 +204,9 @@ def _bind(settings: Settings) -> socket.socket:
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
         )
     except OSError as error:
-        why = os.strerror(error.errno).lower() if error.errno and error.errno > 0 else "unknown host"
+        why = (
+            os.strerror(error.errno).lower() if error.errno and error.errno > 0 else "unknown host"
+        )
         raise CannotStart(
             f"cannot listen on {host} port {port}: {why}; see --port and --host"
         ) from None

@@ -82,12 +82,12 @@ class Audience:
         else:
             self.watchers_changed = True
 
-    def note_move(self, race: Race, seat: int) -> bool:
-        """Whether anyone could see it: most draws are nothing to a room of racers alone."""
-        if race.racers[seat].log[-1].move in (DRAW, REDEAL) and not self._spectators.listeners:
-            self._spectators.told.pop(seat, None)
+    def note_move(self, moved: events.Moved) -> bool:
+        """Whether anyone could see it: a draw is nothing to a room of racers alone."""
+        if moved.move in (DRAW, REDEAL) and not self._spectators.listeners:
+            self._spectators.told.pop(moved.seat, None)
             return False
-        self.changed_seats.add(seat)
+        self.changed_seats.add(moved.seat)
         return True
 
     def note_name(self, player: str) -> None:

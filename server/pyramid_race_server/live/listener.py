@@ -17,6 +17,7 @@ class Caller(Struct, frozen=True, gc=False):
     bot: bool = False
     instance: str = ""
     legal: bool = False
+    since: float = 0.0  # the wall time of the hello
 
 
 class Parcel:
@@ -47,13 +48,17 @@ class Listener(Protocol):
 def refusal(request: requests.Request, denied: Denied) -> Message:
     """The answer that turns a request down."""
     if isinstance(request, requests.Move):
-        return updates.Refused(
-            race=request.race,
-            seq=request.seq,
-            move=request.move,
-            code=denied.code,
-            message=denied.message,
-            retry_ms=denied.retry_ms,
-            ref=request.ref,
-        )
+        return refused_move(request, denied)
     return answers.Error(denied.code, denied.message, denied.retry_ms, ref=request.ref)
+
+
+def refused_move(move: requests.Move, denied: Denied) -> updates.Refused:
+    return updates.Refused(
+        race=move.race,
+        seq=move.seq,
+        move=move.move,
+        code=denied.code,
+        message=denied.message,
+        retry_ms=denied.retry_ms,
+        ref=move.ref,
+    )

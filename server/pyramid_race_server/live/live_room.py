@@ -4,21 +4,18 @@ import logging
 from collections.abc import Callable
 from typing import Literal
 
-from msgspec.structs import replace
-
 from pyramid_race.protocol import answers, requests, updates
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.names import clean_chat
-from pyramid_race.refusals import IllegalMove
-from pyramid_race.text import BadText
-from pyramid_race_server.clock import Timer
+from pyramid_race_server.live.alarms import Alarm, Tick
 from pyramid_race_server.live.audience import Audience
 from pyramid_race_server.live.errands import Errands
 from pyramid_race_server.live.listener import Listener, Parcel, refusal
+from pyramid_race_server.live.moves import answer_move
 from pyramid_race_server.live.outbox import Outbox
 from pyramid_race_server.live.room_journal import RoomJournal
 from pyramid_race_server.live.surroundings import Surroundings
-from pyramid_race_server.rooms import commands, events, outcome, racing, seating, views
+from pyramid_race_server.rooms import commands, events, outcome, racing, seating
 from pyramid_race_server.rooms.room import Room
 from pyramid_race_server.store.entries import Append, Receipt
 
@@ -53,10 +50,8 @@ class LiveRoom:
         self._audience = Audience(room, self._outbox, around.base_url)
         self._journal = RoomJournal(room, epoch, next_event)
         self._errands = Errands(room, around, self._errand_done)
-        self._deadline: Timer | None = None
-        self._deadline_at: int | None = None
-        self._tick: Timer | None = None
-        self._ticked_at = -TICK_MS
+        self._alarm = Alarm(around.clock, self.begin)
+        self._tick = Tick(around.clock, self._flush)
         self._arrivals: list[int] = []  # of the moves that wait for the next commit
         self._committing_arrivals: list[int] = []
         self._committing_last = False
@@ -86,7 +81,7 @@ class LiveRoom:
         replaced = updates.Removed(code=self.code, reason="replaced")
         if older and older is not listener:
             same_tab = older.caller.instance == caller.instance
-            if resume and not same_tab:
+            if resume and (not same_tab or older.caller.since > caller.since):
                 audience.tell(listener, replaced)
                 return
             audience.tell(older, replaced)
@@ -260,37 +255,16 @@ class LiveRoom:
         self._plan_tick(now)
         if self.life == "running":
             due_at = commands.next_deadline(room)
-            self._wake_at(idle_at if due_at is None else min(due_at, idle_at), now)
-
-    def _wake_at(self, moment: int, now: int) -> None:
-        if self._deadline_at is not None and self._deadline_at <= moment:
-            return  # waking early does no harm
-        if self._deadline:
-            self._deadline.cancel()
-        self._deadline_at = moment
-        self._deadline = self._around.clock.call_later(moment - now, self._wake)
-
-    def _wake(self) -> None:
-        self._deadline = self._deadline_at = None
-        self.begin()
+            self._alarm.set(idle_at if due_at is None else min(due_at, idle_at), now)
 
     def _plan_tick(self, now: int) -> None:
-        """News goes out at once after a quiet spell, and is otherwise gathered."""
-        audience = self._audience
-        if self._tick or not audience.has_news:
-            return
-        busy = self.room.state.phase == "racing" or len(audience.listeners) >= CROWD
-        wait_ms = self._ticked_at + (TICK_MS if busy else LOBBY_TICK_MS) - now
-        if wait_ms > 0:
-            self._tick = self._around.clock.call_later(wait_ms, self._on_tick)
-        else:
-            self._ticked_at = now
-            audience.flush(now)
+        if self._audience.has_news:
+            busy = self.room.state.phase == "racing" or len(self._audience.listeners) >= CROWD
+            self._tick.ask(TICK_MS if busy else LOBBY_TICK_MS, now)
 
-    def _on_tick(self) -> None:
-        self._tick, self._ticked_at = None, self._around.clock.now_ms()
+    def _flush(self) -> None:
         try:
-            self._audience.flush(self._ticked_at)
+            self._audience.flush(self._around.clock.now_ms())
         except Exception:
             self._fail()
 
@@ -298,54 +272,23 @@ class LiveRoom:
         self._step(lambda now: self._audience.note_member(self.room.state.host or ""))
 
     def _move(self, listener: Listener, request: requests.Move) -> None:
-        room, around, caller = self.room, self._around, listener.caller
+        room, around = self.room, self._around
         now = around.clock.now_ms()
-        try:
-            racer = racing.move(
-                room,
-                caller.player,
-                request.race,
-                request.seq,
-                request.move,
-                now,
-                listener.round_trip_ms,
-                around.settings.max_moves,
-            )
-        except (Denied, BadText, IllegalMove) as error:
-            self._refuse_move(listener, request, error)
-            return
-        race = room.state.race
-        assert race
+        answer = answer_move(room, listener, request, now, around.settings.max_moves)
         if room.fresh:
             self._store()
             self._arrivals.append(now)
             around.metrics.moves += 1
-        self._audience.tell(
-            listener, views.moved(race, racer, request.seq, request.ref, legal=caller.legal)
-        )
-        if racer.status != "racing":
+        self._audience.tell(listener, answer)
+        if isinstance(answer, updates.Refused):
+            around.metrics.refusals[answer.code] += 1
+        elif answer.status != "racing":
             self.begin()
         elif room.fresh:  # the usual move changes no deadline, so it takes the short way
-            room.fresh.clear()
-            if self._audience.note_move(race, racer.seat):
+            moved = room.fresh.pop()
+            assert isinstance(moved, events.Moved)
+            if self._audience.note_move(moved):
                 self._plan_tick(now)
-
-    def _refuse_move(self, listener: Listener, request: requests.Move, error: Exception) -> None:
-        if isinstance(error, IllegalMove):
-            denied, card = Denied(error.reason, str(error)), error.card
-        else:
-            denied, card = (
-                error if isinstance(error, Denied) else Denied(Code.BAD_MOVE, str(error)),
-                None,
-            )
-        self._around.metrics.refusals[denied.code] += 1
-        refused = refusal(request, denied)
-        race = self.room.state.race
-        racer = race.seats.get(listener.caller.player) if race and race.dealt else None
-        board, legal = (
-            views.hints(race, racer) if race and racer and listener.caller.legal else (None, None)
-        )
-        self._audience.tell(listener, replace(refused, card=card, board=board, legal=legal))
 
     def _request(self, listener: Listener, request: requests.RoomRequest, now: int) -> None:
         room, player = self.room, listener.caller.player
@@ -422,10 +365,8 @@ class LiveRoom:
             self._audience.remove(player)
 
     def _stop_timers(self) -> None:
-        for timer in (self._deadline, self._tick):
-            if timer:
-                timer.cancel()
-        self._deadline = self._tick = None
+        self._alarm.stop()
+        self._tick.stop()
 
     def _vanish(self) -> None:
         self.life = "gone"

@@ -1,6 +1,7 @@
 """A race, from its countdown to its end."""
 
 from pyramid_race.deals import random_deal, random_hex
+from pyramid_race.protocol import requests
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.record import Ending
 from pyramid_race.scoring import RacerStatus, to_ms
@@ -39,24 +40,17 @@ def announce(room: Room, now: int) -> None:
 
 
 def move(
-    room: Room,
-    player: str,
-    race_id: str,
-    seq: int,
-    text: str,
-    now: int,
-    round_trip_ms: int,
-    limit: int,
+    room: Room, player: str, sent: requests.Move, now: int, round_trip_ms: int, limit: int
 ) -> Racer:
     """Plays a move once, however often it is sent. Raises Denied, BadText or IllegalMove."""
-    race = room.state.race
-    if race is None or race.id != race_id:
+    race, seq = room.state.race, sent.seq
+    if race is None or race.id != sent.race:
         raise Denied(Code.WRONG_RACE, "that is not this room's race")
     racer = race.seats.get(player)
     if racer is None:
         raise Denied(Code.NOT_RACING, "you are not in this race")
     played = len(racer.log)
-    if 1 <= seq <= played and racer.log[seq - 1].move == parse_move(text):
+    if 1 <= seq <= played and racer.log[seq - 1].move == parse_move(sent.move):
         return racer
     time_ms = room.clock.read(now)
     if racer.status != "racing" or time_ms > race.ends_ms:
@@ -67,8 +61,13 @@ def move(
         raise Denied(Code.PAUSED, "the clock is not running", wait_ms or PAUSED_RETRY_MS)
     if played >= limit:
         raise Denied(Code.TOO_MANY_MOVES, f"a game has at most {limit} moves")
-    credit = race.runs[racer.seat].credit_for(time_ms, round_trip_ms) if race.options.credit else 0
-    room.emit(events.Moved(racer.seat, parse_move(text), time_ms, credit))
+    credit = 0
+    if race.options.credit:
+        # The lowest over all of a seat's connections, so that a slow reconnect gains nothing.
+        measured = filter(None, (round_trip_ms, room.round_trips_ms.get(player)))
+        room.round_trips_ms[player] = lowest = min(measured, default=0)
+        credit = race.runs[racer.seat].credit_for(time_ms, lowest)
+    room.emit(events.Moved(racer.seat, parse_move(sent.move), time_ms, credit))
     return racer
 
 

@@ -52,6 +52,7 @@ class Room:
             player: now for player, member in state.members.items() if not member.ghost
         }
         self.newcomers: dict[str, int] = {}  # who has not yet shown that their join got through
+        self.round_trips_ms: dict[str, int] = {}
         self.clock = RaceClock(state.race.time_ms if state.race else 0)
         self.waiting_since = now  # for racers to come back or be matched, or for the next round
         self.last_used = now

@@ -52,6 +52,7 @@ def leave(room: Room, player: str, now: int, *, kicked: bool = False) -> None:
         racing.retire(room, player, "left", now)
     room.absent_since.pop(player, None)
     room.newcomers.pop(player, None)
+    room.round_trips_ms.pop(player, None)
     room.emit(events.Left(player, kicked))
 
 

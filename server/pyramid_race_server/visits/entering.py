@@ -18,13 +18,12 @@ if TYPE_CHECKING:
 
 QUICK_MATCH_BOTS: tuple[Level, ...] = ("easy", "medium", "hard")
 _REDIRECT_TRIES = 20
+_PUT_OFF_TRIES = 10
 _TRY_AGAIN_LATER = 1013
 
 
 async def create(visit: Visit, request: requests.Create) -> None:
     hub, player = visit.hub, visit.caller.player
-    if request.options.public is True and hub.around.settings.private:
-        raise Denied(Code.PRIVATE_SERVER, "this server lists no lobbies")
     if request.ghosts is None:
         opening = openings.lobby(player, request.options)
     else:
@@ -46,6 +45,8 @@ async def join(visit: Visit, request: requests.Join) -> None:
             raise no_such_room()
         await hub.directory.check(code, visit.caller.player, members_only=throttled is not None)
     except Denied as denied:
+        if denied.retry_ms is not None and not hub.directory.ready:
+            _put_off(visit)
         if denied.code != Code.NO_SUCH_ROOM:
             raise
         hub.limits.guesses.count(address, hub.around.clock.now_ms())
@@ -116,3 +117,10 @@ async def step_out(visit: Visit) -> None:
     if visit.code:
         await visit.hub.directory.leave(visit.code, visit)
         visit.code = None
+
+
+def _put_off(visit: Visit) -> None:
+    """After a while, has the client connect anew: another node may be in better health."""
+    visit.put_off += 1
+    if visit.put_off >= _PUT_OFF_TRIES:
+        visit.hang_up(_TRY_AGAIN_LATER, "the server is not ready")

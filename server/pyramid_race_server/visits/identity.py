@@ -40,7 +40,10 @@ async def hello(visit: Visit, request: requests.Hello) -> answers.Welcome:
         visit.refuse(request, _banned())
         visit.hang_up(Close.BANNED, "banned from this server")
         raise _banned()
-    visit.become(Caller(account.id, account.name, request.bot, request.instance, request.legal))
+    since = hub.around.clock.wall()
+    visit.become(
+        Caller(account.id, account.name, request.bot, request.instance, request.legal, since)
+    )
     visit.line.greeted()
     return answers.Welcome(
         version=hub.version,

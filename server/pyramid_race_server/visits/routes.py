@@ -39,10 +39,20 @@ _PUBLIC_FEATURES = (
 )
 
 
+def closed_to(visit: Visit, request: requests.Request) -> Denied | None:
+    """The refusal of what a private server does not offer."""
+    if not visit.hub.around.settings.private:
+        return None
+    lists = isinstance(request, requests.Create | requests.Configure) and request.options.public
+    if lists is True or isinstance(request, _PUBLIC_FEATURES):
+        return Denied(Code.PRIVATE_SERVER, "this server's public features are off")
+    return None
+
+
 async def carry_out(visit: Visit, request: requests.Request) -> None:
     """Raises Denied."""
-    if visit.hub.around.settings.private and isinstance(request, _PUBLIC_FEATURES):
-        raise Denied(Code.PRIVATE_SERVER, "this server's public features are off")
+    if denied := closed_to(visit, request):
+        raise denied
     match request:
         case requests.Ping():
             visit.answer(request, None)

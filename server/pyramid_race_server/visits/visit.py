@@ -57,6 +57,7 @@ class Visit:
         "hub",
         "line",
         "open",
+        "put_off",
         "reviews",
         "send",
         "watching",
@@ -73,6 +74,7 @@ class Visit:
         self.watching = False
         self.open = True
         self.reviews = 0
+        self.put_off = 0
         self._allowance = Allowance(settings.messages_per_second, 1000, settings.message_burst)
         self._excess: Allowance | None = None
         self._chat: Allowance | None = None
@@ -101,8 +103,8 @@ class Visit:
             self.refuse(request, Denied(Code.TOO_FAST, "too many messages", _SLOW_DOWN_MS))
         elif self._backlog is None and isinstance(request, requests.RoomRequest):
             self._to_room(request)
-        elif self._backlog is None and isinstance(request, requests.Ping):
-            self.answer(request, None)
+        elif self.caller is not _NOBODY and isinstance(request, requests.Ping):
+            self.answer(request, None)  # out of turn: a heartbeat that waits looks like a dead link
         else:
             self._take_turn(request)
 
@@ -170,6 +172,10 @@ class Visit:
             self.refuse(request, Denied(Code.NOT_IN_ROOM, "you are not in a room"))
         elif isinstance(request, requests.Say) and (wait_ms := self._chat_wait_ms()):
             self.refuse(request, Denied(Code.TOO_FAST, "too much chat", wait_ms))
+        elif isinstance(request, requests.Configure) and (
+            denied := routes.closed_to(self, request)
+        ):
+            self.refuse(request, denied)
         else:
             self.hub.directory.tell(self.code, self, request)
 
@@ -182,7 +188,10 @@ class Visit:
         if self._backlog is None:
             self._backlog = deque()
             self._task = self.hub.tasks.spawn(self._work(self._backlog))
-        self._backlog.append(item)
+        if isinstance(item, _Redirect):
+            self._backlog.appendleft(item)  # what waits for the room must find it in its new place
+        else:
+            self._backlog.append(item)
 
     async def _work(self, backlog: deque[requests.Request | _Redirect]) -> None:
         while backlog and self.open:

@@ -1,0 +1,147 @@
+import asyncio
+
+import pytest
+
+from pyramid_race import HIDDEN, IllegalMove
+from pyramid_race.protocol import answers, requests, updates
+from pyramid_race.protocol.codec import JSON
+from pyramid_race_client import Client, Disconnected, View
+from tests.games import WIN
+from tests.proxy import Proxy
+from tests.racing import begin, lobby_of, play, race_of, watcher_of
+from tests.serving import free_port, running_server
+
+
+@pytest.fixture
+async def proxy(server):
+    async with Proxy() as proxy:
+        proxy.target = server.url
+        yield proxy
+
+
+@pytest.fixture
+async def remote(connect, proxy):
+    """A lone racer, behind the proxy."""
+    client = await connect(url=proxy.url)
+    await client.create(players=1, countdown=0, **WIN.options)
+    await begin([client])
+    return client
+
+
+async def test_a_move_shows_at_once_and_a_new_card_when_the_server_names_it(connect):
+    (racer,) = await race_of(connect, 1, None, seed="giza")
+    racer.play("Ks")
+    drawn = racer.play("draw")
+    assert (racer.game.cleared, racer.game.waste) == (1, (HIDDEN,))
+    with pytest.raises(IllegalMove, match="Kc is covered"):
+        racer.play("Kc")
+    await drawn
+    assert (racer.game.waste, set(racer.game.stock)) == (("3c",), {HIDDEN})
+
+
+async def test_a_refusal_takes_back_the_moves_behind_it(connect):
+    (racer,) = await race_of(connect, 1, None, seed="giza")
+    answers = [racer.play("Ks"), racer.play("Kc", check=False), racer.play("Kd")]
+    first, *rest = await asyncio.gather(*answers, return_exceptions=True)
+    assert (first, [denied.code for denied in rest]) == (True, ["covered", "covered"])
+    assert racer.game.foundation == ("Ks",)
+    assert await racer.play("Kd")
+
+
+async def test_r8_moves_whose_answers_were_lost_are_not_doubled(connect, proxy, remote):
+    watcher = await watcher_of(connect, remote)
+    proxy.deaf = True
+    sent = asyncio.create_task(play(remote, WIN.moves[:20]))
+    await watcher.wait_until(lambda: watcher.view.progress[1].board.moves == 20)
+    proxy.cut()
+    await sent
+    await play(remote, WIN.moves[20:])
+    assert (await remote.wait_for_results()).standings[0].moves == len(WIN.moves)
+
+
+async def test_moves_and_requests_made_while_offline_go_out_on_return(proxy, remote):
+    proxy.down = True
+    proxy.cut()
+    await remote.wait_until(lambda: not remote.online)
+    waiting = asyncio.gather(play(remote, WIN.moves), remote.say("back soon"))
+    proxy.down = False
+    await waiting
+    assert (await remote.wait_for_results()).standings[0].status == "won"
+    assert [line.text for line in remote.view.chat] == ["back soon"]
+
+
+async def test_a_client_that_goes_too_fast_slows_down_and_loses_nothing(connect):
+    async with running_server(messages_per_second=10) as server, Client(server.url) as racer:
+        await racer.create(players=1, countdown=0, **WIN.options)
+        await begin([racer])
+        await play(racer, WIN.moves[:45])
+        assert racer.game.waste == WIN.after(45).waste
+        assert server.hub.around.metrics.refusals["too_fast"]
+
+
+async def test_no_server_is_told_at_once_and_a_lost_one_after_a_while(proxy):
+    with pytest.raises(Disconnected, match="nothing is listening there"):
+        await Client(f"127.0.0.1:{free_port()}").__aenter__()
+    async with Client(proxy.url, give_up_after=0.2) as client:
+        proxy.down = True
+        proxy.cut()
+        with pytest.raises(Disconnected, match="cannot reach"):
+            await client.wait_until(lambda: False)
+
+
+async def test_messages_yields_what_arrives(connect):
+    (host,) = await lobby_of(connect, 1)
+    saying = asyncio.create_task(host.say("hello"))
+    async for message in host.messages():
+        if isinstance(message, updates.Chat):
+            break
+    await saying
+    assert message.text == "hello"
+
+
+async def test_a_reveal_that_does_not_fit_is_caught(connect):
+    (racer,) = await race_of(connect, 1)
+    await racer.play("draw")
+    assert racer.commitment_holds is None
+    await racer.resign()
+    honest = racer.view.reveal
+    assert racer.commitment_holds
+    swapped = (*honest.deck[:50], *honest.deck[:49:-1])
+    for lie in ({"salt": "0" * 32}, {"seed": "other"}, {"deck": swapped, "seed": None}):
+        fields = {
+            "race": honest.race,
+            "salt": honest.salt,
+            "deck": honest.deck,
+            "seed": honest.seed,
+        }
+        racer.view.apply(updates.Reveal(**fields | lie))
+        assert racer.commitment_holds is False
+
+
+@pytest.mark.parametrize("device_ms", [0, 3_600_000, -3_600_000])
+def test_s6_the_clock_counts_from_the_servers_word_whatever_the_device_says(device_ms):
+    now = device_ms
+    view = View(lambda: now)
+    view.apply(updates.Clock(race="r", time_ms=0, wait_ms=3000, ends_ms=60_000, closing=False))
+    now += 1000
+    assert (view.countdown_ms(), view.race_time_ms()) == (2000, 0)
+    now += 9000
+    assert (view.countdown_ms(), view.race_time_ms()) == (0, 7000)
+
+
+def test_what_only_a_later_server_knows_is_ignored():
+    assert JSON.decode_message(b'{"type": "fireworks"}') is None
+    assert JSON.decode_message(b'{"type": "ok", "mood": "good"}') == answers.Ok()
+    you = b'{"type": "you", "seat": 1, "waiting": false, "verdict": null}'
+    snapshot = JSON.decode_message(b'{"type": "snapshot", "messages": [{"type": "new"}, %s]}' % you)
+    assert snapshot.messages == [updates.You(seat=1, waiting=False, verdict=None)]
+
+
+async def test_a_queue_is_joined_again_after_a_reconnect(connect, proxy):
+    early = await connect(url=proxy.url)
+    await early.request(requests.Queue())
+    proxy.cut()
+    await early.wait_until(lambda: not early.online)
+    await (await connect()).request(requests.Queue())
+    await early.wait_until(lambda: early.in_room and early.view.race)
+    assert len(early.view.race.racers) == 2

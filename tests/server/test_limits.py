@@ -1,0 +1,230 @@
+"""Each limit refuses quickly and clearly, and the races beside it go on."""
+
+import asyncio
+import socket
+from contextlib import AsyncExitStack, suppress
+from urllib.parse import urlsplit
+
+import pytest
+from websockets.exceptions import ConnectionClosed
+
+from pyramid_race.protocol import requests
+from pyramid_race_client import Client
+from pyramid_race_server.rooms import racing
+from tests.games import WIN
+from tests.racing import Raw, begin, denied, lobby_of, play, race_of
+from tests.serving import running_server
+
+
+@pytest.fixture
+async def server(request):
+    async with running_server(**getattr(request, "param", {})) as running:
+        yield running
+
+
+def limited(**settings):
+    return pytest.mark.parametrize("server", [settings], indirect=True, ids=["limited"])
+
+
+async def close_code(client):
+    with pytest.raises(ConnectionClosed) as closed:
+        await client.next("nothing")
+    return closed.value.rcvd and closed.value.rcvd.code
+
+
+async def test_a_class_of_100_behind_one_address_meets_no_limit(server, connect):
+    pupils = await race_of(connect, 100)
+    await asyncio.gather(*(play(pupil, WIN.moves) for pupil in pupils))
+    assert [line.status for line in (await pupils[0].wait_for_results()).standings] == ["won"] * 100
+    await asyncio.gather(*(pupil.create(winnable=False) for pupil in pupils))
+    assert not server.hub.around.metrics.refusals
+
+
+async def test_a_silent_socket_and_one_without_a_hello_are_closed(server, raw):
+    reader, writer = await asyncio.open_connection(*urlsplit(server.url).netloc.split(":"))
+    writer.write(b"GET /ws HTTP/1.1\r\n")
+    shy, greeted = await raw(None), await raw()
+    server.clock.skip(10)
+    with suppress(ConnectionResetError):
+        assert await reader.read() == b""
+    writer.close()
+    assert await close_code(shy) == 4000
+    assert await greeted.code_of("ping") is None
+
+
+@limited(ping_seconds=1)
+async def test_r6_a_link_that_has_gone_silent_is_noticed(connect, raw):
+    silent, guest = await raw(), await connect()
+    await silent.ask("create")
+    await guest.join((await silent.until("room"))["code"])
+    silent.websocket.transport.pause_reading()
+    await guest.wait_until(lambda: not guest.view.room.seats[0].connected)
+
+
+async def test_a_flood_is_told_to_slow_down_and_then_closed(connect, raw):
+    (racer,) = await race_of(connect, 1)
+    flooder = await raw()
+    with suppress(ConnectionClosed):
+        for _ in range(2000):
+            await flooder.send("ping")
+    await play(racer, WIN.moves)
+    assert await close_code(flooder) == 4001
+    assert {(message["code"], message["retry_ms"]) for message in flooder.heard[1:]} == {
+        ("too_fast", 500)
+    }
+
+
+async def test_chat_has_a_pace_and_a_length(raw):
+    talker = await raw()
+    await talker.ask("create")
+    assert await talker.code_of("say", text="x" * 301) == "bad_chat"
+    assert [await talker.code_of("say", text="hi") for _ in range(10)] == [None] * 9 + ["too_fast"]
+
+
+@limited(max_moves=4)
+async def test_a_game_has_a_last_move(connect):
+    (racer,) = await race_of(connect, 1, undo=True)
+    await play(racer, ["draw", "undo"] * 2)
+    with denied("too_many_moves"):
+        await racer.play("draw")
+
+
+@limited(max_per_address=2, trusted_proxy=("127.0.0.1",))
+async def test_connections_are_counted_by_forwarded_address(server):
+    def open_from(address):
+        return Raw.open(server.url, additional_headers={"X-Forwarded-For": address})
+
+    clients = [await (await open_from("198.51.100.1")).hello() for _ in range(2)]
+    assert await close_code(await open_from("198.51.100.1")) == 1013
+    clients.append(await (await open_from("198.51.100.2")).hello())
+    for client in clients:
+        client.drop()
+
+
+@limited(
+    max_per_address=0, max_rooms_per_address=1, new_players_per_address=1, new_rooms_per_hour=1
+)
+async def test_zero_lifts_every_limit_on_an_address(raw):
+    assert [await (await raw()).code_of("create") for _ in range(3)] == [None] * 3
+
+
+@limited(new_players_per_address=1)
+async def test_new_identities_are_limited_and_old_ones_are_not(raw):
+    first = await raw()
+    assert await (await raw(None)).code_of("hello") == "too_fast"
+    assert (await raw(token=first.welcome["token"])).player == first.player
+
+
+@pytest.mark.parametrize(
+    ("server", "code"),
+    [({"max_rooms_per_address": 1}, "too_many"), ({"max_rooms": 1}, "server_full")],
+    indirect=["server"],
+)
+async def test_rooms_are_limited_while_in_use(raw, code):
+    first, second = await raw(), await raw()
+    await first.ask("create")
+    assert await second.code_of("create") == code
+    await first.ask("leave")
+    assert await second.code_of("create") is None
+
+
+@limited(guesses_per_hour=3)
+async def test_guessing_at_invites_stops_but_members_still_get_back(connect, raw):
+    (host,) = await lobby_of(connect, 1)
+    guesser = await raw()
+    guesses = ["FHJK2346", "FHJK2347", "nonsense", "FHJK2348", host.view.room.code]
+    codes = [await guesser.code_of("join", code=guess) for guess in guesses]
+    assert codes == ["no_such_room"] * 3 + ["too_fast"] * 2
+    await (await connect(token=host.token)).join(host.view.room.invite)
+
+
+@limited(max_connections=2)
+async def test_a_full_server_turns_newcomers_away_and_takes_racers_back(connect, raw):
+    stays, drops = await race_of(connect, 2)
+    invite = stays.view.room.invite
+    await drops.close()
+    await stays.wait_until(
+        lambda: 2 in stays.view.progress and not stays.view.progress[2].connected
+    )
+    await raw("Takes the space")
+    assert await (await raw(None)).code_of("hello") == "server_full"
+    back = await connect(token=drops.token)
+    await back.join(invite)
+    await play(back, WIN.moves)
+
+
+@limited(max_room_members=2, max_bots=1)
+async def test_a_room_has_so_many_people_and_a_server_so_many_bots(connect):
+    (host,) = await lobby_of(connect, 1, players=8)
+    await host.add_bot()
+    with denied("too_many_bots"):
+        await host.add_bot()
+    with denied("room_full"):
+        await (await connect()).join(host.view.room.invite)
+
+
+async def test_an_idle_lobby_is_emptied_and_its_invite_still_works(server, connect):
+    (host,) = await lobby_of(connect, 1)
+    invite = host.view.room.invite
+    server.clock.skip(4 * 3600)
+    await host.wait_until(lambda: host.removed)
+    await host.join(invite)
+    assert host.view.you.seat == 1
+
+
+@limited(max_solver_queue=1)
+async def test_reviews_wait_in_a_bounded_queue(connect, raw):
+    racers = await race_of(connect, 2)
+    await racers[0].request(requests.Stop(race=racers[0].view.race.id))
+    await racers[0].rematch()
+    await racers[0].wait_until(lambda: racers[0].view.you.verdict != "pending")
+    asker, race = await raw(), racers[0].view.race.id
+    for seat in (1, 2):
+        await asker.send("get_review", race=race, seat=seat)
+    assert {(await asker.receive()).get("code") for _ in range(2)} == {None, "server_full"}
+
+
+@limited(max_write_bytes=1 << 14, messages_per_second=10_000, chat_per_minute=10**6)
+async def test_o1_a_spectator_that_stops_reading_is_cut_off(server, connect):
+    (racer,) = await race_of(connect, 1)
+    narrow = socket.socket()
+    narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+    narrow.connect(("127.0.0.1", urlsplit(server.url).port))
+    stalled = await (await Raw.open(server.url, sock=narrow)).hello()
+    await stalled.ask("join", code=racer.view.room.code)
+    stalled.websocket.transport.pause_reading()
+    await racer.wait_until(lambda: racer.view.watchers.count)
+    for _ in range(200):
+        await asyncio.gather(*(racer.say("🙂" * 300) for _ in range(100)))
+        assert max(each.get_write_buffer_size() for each in server._gate.transports) <= 1 << 14
+        if not racer.view.watchers.count:
+            break
+    assert server.hub.around.metrics.cut_off == {"not_reading": 1}
+    await play(racer, WIN.moves)
+    stalled.drop()
+
+
+async def test_a_fault_ends_one_room_and_its_invite_rebuilds_it(server, connect, monkeypatch):
+    (victim,), (bystander,) = await race_of(connect, 1), await race_of(connect, 1)
+    invite = victim.view.room.invite
+    await play(victim, WIN.moves[:5])
+    with monkeypatch.context() as patch:
+        patch.setattr(racing, "move", lambda *_: 1 / 0)
+        await victim.play(WIN.moves[5])
+    assert victim.removed.reason == "failed"
+    await play(bystander, WIN.moves)
+    await victim.join(invite)
+    await play(victim, WIN.moves[5:])
+    assert (await victim.wait_for_results()).standings[0].status == "won"
+
+
+async def test_a_stopped_server_leaves_no_task_behind():
+    before = asyncio.all_tasks()
+    async with AsyncExitStack() as stack:
+        server = await stack.enter_async_context(running_server())
+        host = await stack.enter_async_context(Client(server.url))
+        await host.create(countdown=0)
+        await host.add_bot()
+        await begin([host])
+    await asyncio.sleep(0)
+    assert asyncio.all_tasks() == before
