@@ -21,6 +21,7 @@ class Gate:
         settings = hub.around.settings
         self.hub = hub
         self.pages = pages
+        self.max_message_bytes = settings.max_message_bytes
         self.proxies = Proxies(settings.trusted_proxy)
         self.origins = {origin_of(url) for url in (*settings.allow_origin, hub.around.base_url)}
         self.transports: set[asyncio.Transport] = set()

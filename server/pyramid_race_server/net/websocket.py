@@ -10,6 +10,7 @@ from pyramid_race.protocol.codec import Codec
 from pyramid_race.protocol.errors import Close
 from pyramid_race_server.clock import Timer
 from pyramid_race_server.live.listener import Parcel
+from pyramid_race_server.net.frames import BINARY, PING, PONG, TEXT, build, read_usual
 from pyramid_race_server.net.gate import Gate
 from pyramid_race_server.visits.visit import Visit
 
@@ -19,15 +20,17 @@ _SLICE = 2048  # parsed at a time, so that a flood is cut off long before all of
 
 
 class WebSocket(asyncio.Protocol):
+    """From the first unusual frame on, or once it is closing, the library's parser reads."""
+
     __slots__ = (
         "_counted",
         "_deadline",
         "_fragments",
-        "_frames",
         "_gate",
         "_group",
         "_heard",
         "_open",
+        "_parser",
         "_ping",
         "_pings_left",
         "_transport",
@@ -52,7 +55,7 @@ class WebSocket(asyncio.Protocol):
         self.round_trip_ms = 0
         self._gate = gate
         self._transport = transport
-        self._frames = Protocol(SERVER, max_size=around.settings.max_message_bytes)
+        self._parser: Protocol | None = None
         self._fragments: tuple[bool, bytes] = (False, b"")
         self._unsent = b""
         self._open = self._heard = True
@@ -85,13 +88,11 @@ class WebSocket(asyncio.Protocol):
         if self.codec.binary:
             frame = parcel.binary_frame
             if frame is None:
-                frame = parcel.binary_frame = _frame(
-                    Opcode.BINARY, self.codec.encode(parcel.message)
-                )
+                frame = parcel.binary_frame = build(BINARY, self.codec.encode(parcel.message))
         else:
             frame = parcel.text_frame
             if frame is None:
-                frame = parcel.text_frame = _frame(Opcode.TEXT, self.codec.encode(parcel.message))
+                frame = parcel.text_frame = build(TEXT, self.codec.encode(parcel.message))
         if self._open:
             if not self._unsent:
                 self._gate.flush_soon(self)
@@ -104,10 +105,11 @@ class WebSocket(asyncio.Protocol):
 
     def close(self, code: int, reason: str) -> None:
         if self._open:
-            self._frames.send_close(code, reason)
+            parser = self._need_parser()
+            parser.send_close(code, reason)
             if code == Close.FLOOD:
                 self._transport.pause_reading()
-            self._pass_on_control_frames()
+            self._pass_on_control_frames(parser)
 
     def check_pulse(self) -> None:
         if not self._heard:
@@ -118,16 +120,21 @@ class WebSocket(asyncio.Protocol):
             self._send_ping()
 
     def data_received(self, data: bytes) -> None:
-        self._heard = True
-        frames = self._frames
-        for start in range(0, len(data), _SLICE):
-            frames.receive_data(data[start : start + _SLICE])
-            for frame in frames.events_received():
-                if self._open and isinstance(frame, Frame):
-                    self._receive(frame)
-            self._pass_on_control_frames()
-            if not self._open:
-                return
+        self._heard, at = True, 0
+        while self._parser is None and self._open and at < len(data):
+            usual = read_usual(data, at, self._gate.max_message_bytes)
+            if usual is None:
+                break
+            opcode, payload, at = usual
+            assert self._visit
+            if opcode < PING:
+                self._visit.receive(payload, opcode == BINARY)
+            else:
+                if opcode == PING:
+                    self._write_now(build(PONG, payload))
+                self._receive_control(opcode, payload)
+        if at < len(data):
+            self._parse(data, at)
 
     def pause_writing(self) -> None:
         """The write buffer is at its limit. Closing would wait for it to drain, so abort."""
@@ -143,7 +150,23 @@ class WebSocket(asyncio.Protocol):
         if self._counted:
             self._gate.hub.limits.connections.remove(self.address)
         self._end_visit()
-        self._frames.parser.close()  # it refers to itself, and would wait for the collector
+        if self._parser:
+            self._parser.parser.close()  # it refers to itself, and would wait for the collector
+
+    def _need_parser(self) -> Protocol:
+        self._parser = self._parser or Protocol(SERVER, max_size=self._gate.max_message_bytes)
+        return self._parser
+
+    def _parse(self, data: bytes, at: int) -> None:
+        parser = self._need_parser()
+        for start in range(at, len(data), _SLICE):
+            parser.receive_data(data[start : start + _SLICE])
+            for frame in parser.events_received():
+                if self._open and isinstance(frame, Frame):
+                    self._receive(frame)
+            self._pass_on_control_frames(parser)
+            if not self._open:
+                return
 
     def _receive(self, frame: Frame) -> None:
         visit, opcode = self._visit, frame.opcode
@@ -159,17 +182,24 @@ class WebSocket(asyncio.Protocol):
             else:
                 self._fragments = (binary, data)
                 visit.spend()
-        elif opcode is Opcode.PONG and self._ping and frame.data == self._ping[0]:
-            self._measure(self._ping[1])
         else:
-            visit.spend()
+            self._receive_control(opcode, bytes(frame.data))
+
+    def _receive_control(self, opcode: int, payload: bytes) -> None:
+        if opcode == PONG and self._ping and payload == self._ping[0]:
+            self._measure(self._ping[1])
+        elif self._visit:
+            self._visit.spend()
+
+    def _write_now(self, data: bytes) -> None:
+        self._unsent += data
+        self.flush()
 
     def _send_ping(self) -> None:
         # The payload is random, so that no client can answer before the ping has reached it.
         self._ping = (os.urandom(4), self._gate.hub.around.clock.now_ms())
         if self._open:
-            self._frames.send_ping(self._ping[0])
-            self._pass_on_control_frames()
+            self._write_now(build(PING, self._ping[0]))
 
     def _measure(self, sent_at: int) -> None:
         measured = max(1, self._gate.hub.around.clock.now_ms() - sent_at)
@@ -178,14 +208,13 @@ class WebSocket(asyncio.Protocol):
         if self._pings_left:
             self._send_ping()
 
-    def _pass_on_control_frames(self) -> None:
-        """Writes what the library has to say: pings, pongs, and the closing handshake."""
-        if writes := self._frames.data_to_send():
-            self._unsent += b"".join(writes)
-            self.flush()
-            if self._frames.close_rcvd:
+    def _pass_on_control_frames(self, parser: Protocol) -> None:
+        """Writes what the library has to say: pongs, and the closing handshake."""
+        if writes := parser.data_to_send():
+            self._write_now(b"".join(writes))
+            if parser.close_rcvd:
                 self._transport.close()
-        if self._open and self._frames.state is not OPEN:
+        if self._open and parser.state is not OPEN:
             self._open = False
             self._set_deadline(
                 self._gate.hub.around.clock.call_later(CLOSING_MS, self._transport.abort)
@@ -208,8 +237,3 @@ class WebSocket(asyncio.Protocol):
         visit, self._visit = self._visit, None
         if visit:
             visit.end()
-
-
-def _frame(opcode: Opcode, payload: bytes) -> bytes:
-    """A server's frames are not masked, so one serves every listener."""
-    return Frame(opcode, payload).serialize(mask=False)
