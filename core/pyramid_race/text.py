@@ -43,7 +43,7 @@ def decode_text(data: bytes) -> str:
         encoding = "utf-32"
     elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encoding = "utf-16"
-    elif b"\0" in data:
+    elif 4 * data.count(0) > len(data):  # a stray NUL is a mistake in the text, not UTF-16
         encoding = "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
     else:
         encoding = "utf-8-sig"

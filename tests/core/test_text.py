@@ -78,6 +78,7 @@ def test_a_deck_is_read_as_people_save_it(text):
         ),
         (GIZA.replace(" Kh", ""), "the deck ends after 51 of 52 cards; missing: Kh"),
         (f"{GIZA} Ac", "Ac appears twice, as card 1 (pyramid row 1, card 1) and card 53"),
+        (GIZA.replace("8s", "8\0s").encode(), "card 3 (pyramid row 2, card 2): '8\\x00s'"),
         ("# nothing", "there are no cards"),
         (GIZA.replace("Ac", "\x1b[2J"), "'\\x1b[2J' is not a card"),
     ],
