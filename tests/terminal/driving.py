@@ -1,7 +1,6 @@
 """The terminal client under Textual's pilot, read and driven as a person would."""
 
 import asyncio
-import json
 import time
 from contextlib import asynccontextmanager, suppress
 from urllib.parse import urlsplit
@@ -16,11 +15,10 @@ from pyramid_race_cli.screen import fetch_record
 from pyramid_race_client.terminal.app import Terminal
 from pyramid_race_client.terminal.language import Words
 from pyramid_race_client.terminal.visit import Visit
-from tests.needs import ROOT
+from tests.games import GAMES
 
 PATIENCE_SECONDS = 30
-GAMES = [json.loads(line) for line in (ROOT / "tests/data/games.jsonl").read_text().splitlines()]
-WIN = GAMES[0]
+WIN = GAMES[0]  # short, and with no redeal
 
 
 def deck(bottom, stock="", above=""):
@@ -137,10 +135,6 @@ async def race(host, *guests, **options):
     for client in (host, *guests):
         await client.wait_for_start()
     return invite
-
-
-async def play(client, moves):
-    await asyncio.gather(*(client.play(move, check=False) for move in moves.split()))
 
 
 class Relay:

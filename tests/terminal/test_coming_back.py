@@ -4,15 +4,14 @@ import re
 
 from pyramid_race.protocol import answers, requests
 from pyramid_race_client import Client
+from tests.racing import play
 from tests.serving import running_server
-from tests.terminal.driving import WIN, play, race, terminal
-
-WINNABLE = {"seed": WIN["seed"], **WIN["rules"]}
+from tests.terminal.driving import WIN, race, terminal
 
 
 async def test_the_review_shows_par_the_losing_move_and_what_would_have_won(server):
     async with terminal(server.url) as screen:
-        await screen.start_race(**WINNABLE)
+        await screen.start_race(**WIN.options)
         await screen.press(*["space"] * 24)
         await screen.confirmed_moves(24)
         await screen.press("r", "y")
@@ -30,11 +29,11 @@ async def test_the_review_shows_par_the_losing_move_and_what_would_have_won(serv
 async def test_a_replay_steps_scrubs_and_leads_to_a_race_against_ghosts(server, connect):
     async with terminal(server.url) as screen:
         winner = await connect("Bo")
-        await race(screen.client, winner, **WINNABLE)
+        await race(screen.client, winner, **WIN.options)
         server.clock.skip(100)
-        await play(winner, "Qd+Ac")
+        await play(winner, ["Qd+Ac"])
         server.clock.skip(100)
-        await play(winner, WIN["moves"].removeprefix("Qd+Ac"))
+        await play(winner, WIN.moves[1:])
         await screen.press("r", "y")
         await screen.shows("Bo wins")
         await screen.press("y")

@@ -11,9 +11,10 @@ from contextlib import asynccontextmanager, suppress
 import msgspec
 import pytest
 
+from tests.racing import play
 from tests.serving import COMMAND, free_port
 from tests.store.samples import record_of
-from tests.terminal.driving import PATIENCE_SECONDS, WIN, deck, play, race
+from tests.terminal.driving import PATIENCE_SECONDS, WIN, deck, race
 
 needs_pty = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pseudo-terminals")
 
@@ -93,7 +94,7 @@ async def test_play_alone_races_bots_and_gets_its_seat_back_after_a_crash(tmp_pa
         await first.shows("pyramid-race play --lan")
         first.type("\r")
         await first.shows("Resign")
-        first.type("k85 aq ")
+        first.type("k2\x1b85 a\x1bqa ")  # Esc runs into the key after it
         await first.shows("Jack")  # only the server knows this card, so the moves are stored
         first.process.kill()
     async with window(*command) as second:
@@ -124,8 +125,8 @@ async def test_a_closed_window_gets_its_seat_back_on_a_server(server, connect):
 @needs_pty
 async def test_replay_of_a_link_leads_to_a_race_against_its_ghosts(server, connect):
     host = await connect("Bo")
-    await race(host, seed=WIN["seed"], **WIN["rules"])
-    await play(host, WIN["moves"])
+    await race(host, **WIN.options)
+    await play(host, WIN.moves)
     link = (await host.wait_for_results()).record
     async with window("replay", link) as replay:
         await replay.shows("Race this deal")
@@ -163,7 +164,7 @@ async def test_a_failure_is_one_plain_line(arguments, status, cause):
 
 async def test_watch_prints_each_message_and_ends_with_the_next_race(server, connect, home):
     host = await connect("Bo")
-    invite = await race(host, seed=WIN["seed"], **WIN["rules"])
+    invite = await race(host, **WIN.options)
     await host.resign()
     await host.wait_for_results()
     await host.rematch(same_deal=True)
@@ -171,7 +172,7 @@ async def test_watch_prints_each_message_and_ends_with_the_next_race(server, con
     await host.wait_until(lambda: host.view.watchers.count)
     await host.start()
     await host.wait_for_start()
-    await play(host, WIN["moves"])
+    await play(host, WIN.moves)
     output, errors = await watcher.communicate()
     *messages, result = map(json.loads, output.splitlines())
     assert (watcher.returncode, errors) == (0, b"")
@@ -186,7 +187,7 @@ async def test_watch_prints_each_message_and_ends_with_the_next_race(server, con
 
 async def test_replay_off_a_terminal_is_plain_text_and_refuses_a_broken_record(tmp_path):
     file = tmp_path / "race.json"
-    record = msgspec.json.encode(record_of(("Ada\x1b[2J", WIN["moves"].split(), 500)))
+    record = msgspec.json.encode(record_of(("Ada\x1b[2J", WIN.moves, 500)))
     file.write_bytes(record)
     status, output, _ = await run("replay", str(file))
     assert status == 0

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 from pyramid_race import ALL_RULES, HIDDEN, Game, Rules
 from pyramid_race_client.terminal.hand import Hand
 from pyramid_race_client.terminal.language import Words
-from tests.terminal.driving import GAMES, deck
+from tests.games import GAMES
+from tests.terminal.driving import deck
 
 WORDS = Words("en")
 
@@ -83,11 +84,11 @@ def test_a_mistake_is_explained_and_plays_nothing():
     ]
 
 
-@pytest.mark.parametrize("recorded", GAMES, ids=lambda game: str(Rules(**game["rules"])))
+@pytest.mark.parametrize("recorded", GAMES, ids=repr)
 def test_every_move_of_every_test_game_can_be_typed(recorded):
-    player = Racer(Game.from_deck(recorded["deck"].split(), Rules(**recorded["rules"])))
+    player = Racer(recorded.after(0))
     hand = player.hand
-    for move in recorded["moves"].split():
+    for move in recorded.moves:
         first, _, second = move.partition("+")
         if move in ("draw", "redeal"):
             player.type(" ")
@@ -99,7 +100,7 @@ def test_every_move_of_every_test_game_can_be_typed(recorded):
             for _ in range(4):
                 player.type("\t" * (hand.partners()[0] != second))
             player.type(second[0])
-    assert player.moves == recorded["moves"].split()
+    assert player.moves == recorded.moves
 
 
 @given(

@@ -6,7 +6,8 @@ from pyramid_race.protocol import requests
 from pyramid_race_client import Client
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.phrases import card_face
-from tests.terminal.driving import WIN, Relay, deck, play, race, terminal
+from tests.racing import play
+from tests.terminal.driving import WIN, Relay, deck, race, terminal
 
 OPENING = deck("8s 5d Kh Qs 2c 2d 2h", stock="Ac Js 4c", above="9c 9d 9h")
 DEAD_END = deck("2c 2d 2h 2s 3c 3d 3h", stock="3s 4c 4d 4h 4s 5c 5d 5h 5s 6c 6d 6h 6s Ac Ad Ah As")
@@ -27,8 +28,8 @@ async def test_a_race_by_keys(server):
 
 async def test_a_whole_game_by_mouse_ends_in_the_results(server):
     async with terminal(server.url, size=(120, 36)) as screen:
-        await screen.start_race(seed=WIN["seed"], **WIN["rules"])
-        for move in WIN["moves"].split():
+        await screen.start_race(**WIN.options)
+        for move in WIN.moves:
             if move == "draw":
                 x, y = screen.find("Stock")
                 await screen.click_quickly(x + 2, y + 2, 1)
@@ -38,7 +39,14 @@ async def test_a_whole_game_by_mouse_ends_in_the_results(server):
                 await screen.press("f5")  # any key ends a double click
                 await screen.click_quickly(*screen.find(f"▏{card_face(card)}"), 1)
         await screen.shows("You cleared it!", "Fair deal", "Penalty", "Rematch")
-        assert screen.client.view.results.standings[0].moves == WIN["end"]["moves"]
+        assert screen.client.view.results.standings[0].moves == WIN.end["moves"]
+
+
+async def test_the_whole_waste_can_be_read_in_a_low_window_too(server):
+    async with terminal(server.url, size=(80, 20)) as screen:
+        await screen.start_race(deck=deck("2c 2d 2h 2s 3c 3d 3h", stock="Ac Th Ts 5c"))
+        await screen.press(*["space"] * 4)
+        await screen.shows("Stock 20", "Waste 5 10 10 A")
 
 
 async def test_a_refused_move_says_why(server):
@@ -58,7 +66,7 @@ async def test_moves_show_at_once_and_no_key_is_lost_while_a_card_is_on_its_way(
         await screen.start_race(deck=OPENING)
         relay.flowing.clear()
         await screen.press("k", "space", "a", "q", "space", "2", "j", "8", "5")
-        await screen.shows("Foundation 1", "Waste ?")
+        await screen.shows("Foundation 1", "Stock 23")
         assert screen.client.game.moves == 2
         relay.flowing.set()
         moves = await screen.confirmed_moves(6)
@@ -129,7 +137,7 @@ async def test_c8_a_stuck_racer_can_watch_the_others(server, connect):
         while pairs := screen.client.game.legal_moves():
             await screen.press(*pairs[0][::3])
         await screen.shows("No moves are left.", "The others are still racing")
-        await play(other, "draw")
+        await play(other, ["draw"])
         await screen.press("b")
         await screen.shows("Follow", "Stuck", "K♥")
 

@@ -9,10 +9,10 @@ from textual import events
 from pyramid_race.protocol import requests
 from pyramid_race.protocol.invites import spell_code
 from pyramid_race_client import Client
+from tests.racing import play
 from tests.serving import free_port, running_server
-from tests.terminal.driving import WIN, deck, play, race, terminal
+from tests.terminal.driving import WIN, deck, race, terminal
 
-WINNABLE = {"seed": WIN["seed"], **WIN["rules"]}
 STRANGE = ["İıŞş Çağrı", "你好世界 😀", "שלום עולם", "<script>x</script>", "[bold]x[/]", "{name}"]
 
 
@@ -50,7 +50,7 @@ async def test_the_host_changes_options_and_hears_the_verdict_on_a_deal(server):
         await screen.press("ctrl+u", *"90", "enter")
         await screen.shows("90 seconds")
         await screen.click("Seed")
-        await screen.answer(WIN["seed"])
+        await screen.answer(WIN.seed)
         await screen.shows("This deal can be won.")
         await screen.click("Deck")
         await screen.answer("Ah Ah")
@@ -183,8 +183,8 @@ async def test_s8_a_full_or_finished_room_offers_the_next_seat(server, connect):
 async def test_results_stay_after_another_racers_rematch_until_the_user_moves_on(server, connect):
     host = await connect("Bo")
     async with terminal(server.url) as screen:
-        await race(host, screen.client, **WINNABLE)
-        await play(host, WIN["moves"])
+        await race(host, screen.client, **WIN.options)
+        await play(host, WIN.moves)
         await screen.press("r", "y")
         await screen.shows("Bo wins", "Place 2 of 2.")
         await screen.press(*"adjqktuw1234567890", "space", "enter", "escape", "tab")
@@ -216,10 +216,10 @@ async def test_a_spectator_sees_all_boards_and_follows_one_racer_or_the_leader(s
     async with terminal(server.url, spectator=True) as screen:
         await screen.client.join(invite, watch=True)
         await screen.until(lambda: screen.text.count("K♥") == 2)
-        await play(cy, "Kh draw")
+        await play(cy, ["Kh", "draw"])
         await screen.press("l")
         await screen.shows("Following the leader: Cy", "Queen", "Stock 23")
-        await play(bo, "8s+5d")
+        await play(bo, ["8s+5d"])
         await screen.shows("Following the leader: Bo", "Stock 24")
         await screen.click("Cy")
         await screen.shows("Following Cy")
@@ -231,7 +231,7 @@ async def test_a_spectator_sees_all_boards_and_follows_one_racer_or_the_leader(s
 async def test_a_spectator_sees_no_more_than_allowed(server, connect, spectate, pyramid_shows):
     bo, cy = await connect("Bo"), await connect("Cy")
     invite = await race(bo, cy, deck=deck("8s 5d Kh 2c 2d 2h 2s", "Qh"), spectate=spectate)
-    await play(bo, "draw Kh")
+    await play(bo, ["draw", "Kh"])
     async with terminal(server.url, spectator=True) as screen:
         await screen.client.join(invite, watch=True)
         for key, shown in (("home", "Enter Follow"), ("l", "leader: Bo")):
@@ -293,7 +293,7 @@ async def test_any_size_of_window_is_survived(server, connect, size):
                 await screen.press("escape")
 
         await visit(*"qrdlp?j")
-        await other.join(await screen.client.create(countdown=0, **WINNABLE))
+        await other.join(await screen.client.create(countdown=0, **WIN.options))
         await other.say("hello " * 40)
         await visit(*"mpibh")
         await screen.press("s")

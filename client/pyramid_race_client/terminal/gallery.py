@@ -6,7 +6,7 @@ from functools import partial
 from textual.geometry import Region
 
 from pyramid_race_client.terminal.drawing import palette
-from pyramid_race_client.terminal.drawing.canvas import Canvas, Label
+from pyramid_race_client.terminal.drawing.canvas import Canvas, Label, width_of
 from pyramid_race_client.terminal.drawing.rows import Cursor
 from pyramid_race_client.terminal.drawing.standings import Lane, paint_standings, status_ink
 from pyramid_race_client.terminal.drawing.table import SCALES, Table, lay_felt, scale_for
@@ -80,8 +80,9 @@ class Gallery:
             tile = Region(area.x + column * width, area.y + row * height, width - 1, height)
             self._paint_tile(canvas, tile, lane, lane is chosen)
         if hidden := len(lanes) - len(visible):
-            more = f"↑↓ {self._words('more', count=hidden)}"
-            canvas.write_right(area.right - 1, area.bottom, more, palette.GOLD)
+            more = f" ↑↓ {self._words('more', count=hidden)} "
+            x = area.right - width_of(more)
+            canvas.write(x, area.bottom - 1, more, palette.GOLD, palette.PAGE)
 
     def _paint_tile(self, canvas: Canvas, tile: Region, lane: Lane, chosen: bool) -> None:
         head, felt = tile.split_horizontal(1)

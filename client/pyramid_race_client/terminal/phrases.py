@@ -33,7 +33,7 @@ def card_face(card: Card) -> str:
 def move_text(words: Words, move: Move) -> str:
     if f"move.{move}" in words:
         return words(f"move.{move}")
-    return " + ".join(map(card_face, move.split("+")))
+    return "+".join(map(card_face, move.split("+")))
 
 
 def clock_text(ms: int) -> str:

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
 from pyramid_race.game import Game
+from pyramid_race.protocol.options import RANGES
 from pyramid_race.record import Record, RecordedRacer
 from pyramid_race.refusals import IllegalMove
 from pyramid_race.scoring import Entry, Figures, RacerStatus, Run, Standing, rank, to_ms
@@ -20,6 +21,9 @@ class Playback:
     """Raises BadText for a record whose moves cannot be played."""
 
     def __init__(self, record: Record) -> None:
+        low, high = RANGES["time_limit"]
+        if not low <= record.time_limit <= high:
+            raise BadText(f"its time limit is not from {low} to {high} seconds")
         self.record = record
         self.start = start = Game.from_deck(record.deck, record.rules, undo=record.undo)
         self._states = {racer.seat: _play_out(start, racer) for racer in record.racers}
@@ -33,7 +37,7 @@ class Playback:
             Entry(r.seat, r.name, self._status(r, time_ms), states[r.seat].best, r.bot, r.ghost)
             for r in self.record.racers
         ]
-        standings = rank(entries, self.record.rank_by, max(1, to_ms(self.record.time_limit)))
+        standings = rank(entries, self.record.rank_by, to_ms(self.record.time_limit))
         return [(standing, states[standing.seat].game) for standing in standings]
 
     def step(self, time_ms: int, by: int, seat: int | None) -> int:

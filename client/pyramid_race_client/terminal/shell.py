@@ -12,6 +12,7 @@ from textual.geometry import Region
 from textual.widgets import Input
 
 from pyramid_race.protocol.errors import Denied
+from pyramid_race.protocol.names import printable
 from pyramid_race.text import BadText
 from pyramid_race_client.sdk.conversation import Disconnected
 from pyramid_race_client.terminal.drawing import palette
@@ -19,7 +20,7 @@ from pyramid_race_client.terminal.drawing.canvas import Action, Canvas, Label, w
 from pyramid_race_client.terminal.language import Words
 from pyramid_race_client.terminal.page import Key, Page, paint_key_bar, paint_top_bar
 from pyramid_race_client.terminal.pages.help import HelpPage
-from pyramid_race_client.terminal.surface import Surface
+from pyramid_race_client.terminal.surface import Surface, keys_in
 
 TICK_SECONDS = 0.1
 NOTICE_SECONDS = 5
@@ -222,7 +223,7 @@ class Shell(App[None]):
                 self._notice = self._last_click = None
                 await self._press(event)
             case events.Paste() if self.question:
-                self._type(" ".join(event.text.split()))
+                self._type(printable(event.text))
             case events.MouseDown() if event.button == 1:
                 self._click(event)
             case events.MouseMove():
@@ -238,8 +239,8 @@ class Shell(App[None]):
             self.stop_asking()
             self.do(self.ask_to_quit)
         elif self.question is None:
-            plain = event.is_printable and event.character and event.key != "space"
-            self._run_key(str(event.character).lower() if plain else event.key)
+            for name in keys_in(event):
+                self._run_key(name)
         elif event.key == "enter":
             self._answer(self.question, self.line.value)
         elif event.key == "escape":
@@ -257,7 +258,7 @@ class Shell(App[None]):
         self.do(lambda: question.answer(text), refused=lambda: self.ask(*question, text))
 
     def _run_key(self, name: str) -> None:
-        for key in [*self.pages[-1].keys(), self._help_key()]:
+        for key in [*self.pages[-1].keys(), self._help_key()] if self.pages else []:
             if name in key.names.split():
                 self.do(key.action)
                 return

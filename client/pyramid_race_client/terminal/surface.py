@@ -17,6 +17,18 @@ _INPUTS = (
     events.MouseScrollDown,
     events.Resize,
 )
+# Esc and a key typed right after it arrive as that key with Alt. Textual reports Alt and a digit
+# as the sign that a Mac's Option key would type.
+_ALT_DIGITS = dict(zip("¡™£¢∞§¶•ªº", "1234567890", strict=True))
+
+
+def keys_in(event: events.Key) -> list[str]:
+    """The keys that were pressed, by name; a letter in lower case."""
+    if event.key == "space" or not (event.is_printable and event.character):
+        return [event.key]
+    if digit := _ALT_DIGITS.get(event.character):
+        return ["escape", digit]
+    return ["escape"] * event.key.startswith("alt+") + [event.character.lower()]
 
 
 class Surface(Widget):

@@ -22,6 +22,8 @@ _PIPS = {
 }
 _PIP_COLUMNS = {" ": (), "m": (0,), "s": (-1, 1), "b": (-1, 0, 1)}
 _COVERED = (palette.COVERED_CARD, palette.DEEP_CARD)
+# For those who cannot tell the colours apart, or have none.
+_SIGNS = {palette.PICKED_CARD: "●", palette.PARTNER_CARD: "○", palette.FAULTY_CARD: "✕"}
 _COURT = {"J": "♞", "Q": "♛", "K": "♚"}
 
 
@@ -41,18 +43,20 @@ def paint_card(canvas: Canvas, words: Words, area: Region, card: Card, paper: st
         return
     _paint_blank(canvas, area, paper)
     canvas.write(area.x + 1, area.y, face, ink)
+    if (sign := _SIGNS.get(paper)) and len(face) < area.width - 2:
+        canvas.write(area.right - 2, area.y, sign, palette.BLACK_SUIT)
     if paper not in _COVERED:
         canvas.write_right(area.right - 1, area.bottom - 1, face, ink)
         _paint_middle(canvas, words, area, card, ink)
 
 
 def paint_sliver(canvas: Canvas, area: Region, card: Card, paper: str) -> None:
-    """A card in a fan, of which two columns will show."""
+    """A card in a fan, of which only the left edge will show."""
     if card == HIDDEN:
         paint_back(canvas, area)
         return
     _paint_blank(canvas, area, paper)
-    canvas.write_right(area.x + 2, area.y, rank_face(card), _ink(card, paper))
+    canvas.write(area.x + 1, area.y, rank_face(card), _ink(card, paper))
     canvas.write(area.x + 1, area.y + 1, SUIT_SYMBOLS[card[1]], _ink(card, paper))
 
 
@@ -91,6 +95,8 @@ def _paint_middle(canvas: Canvas, words: Words, area: Region, card: Card, ink: s
     x, y = area.x + area.width // 2, area.y + area.height // 2
     suit = SUIT_SYMBOLS[card[1]]
     roomy = area.height >= 7
+    if area.height < 5:
+        return
     if card[0] in _COURT or card[0] == "A":
         if roomy:
             canvas.write(x, y - 1, _COURT.get(card[0], suit), ink)

@@ -24,7 +24,7 @@ from pyramid_race_client.terminal.language import Words
 from pyramid_race_client.terminal.phrases import rank_face
 
 _FAN = 2  # waste cards that show beside the top one
-_SLIVER = 2
+_FAN_WIDTH = 5
 FACE_DOWN = (HIDDEN,) * PYRAMID_SIZE
 
 
@@ -74,7 +74,7 @@ SCALES = (
     Scale(9, 7, 3, 3),
     Scale(7, 5, 3, 3),
     Scale(7, 5, 2, 4),
-    Scale(5, 1, 2, 0),
+    Scale(5, 3, 2, 2),
     Scale(3, 1, 1, 0),
     Scale(2, 1, 1, 0),
 )
@@ -137,9 +137,6 @@ class Table:
         words, y = self.words, area.y
         stock = Region(area.x + 1, y + 1, scale.card_width, scale.card_height)
         self._paint_stock(canvas, stock, board)
-        if board.stock is not None:
-            x = canvas.write(stock.x, y, words("pile.stock"), palette.FELT_TEXT)
-            canvas.write(x, y, f" {board.stock}", palette.STRONG)
         if board.redeals_left is not None:
             left = board.redeals_left
             text = words("redeals_left", count=left) if left else words("redeals_left.none")
@@ -152,13 +149,16 @@ class Table:
                 button_area = Region(stock.x, y_button, end - stock.x, 1)
                 canvas.on_click(button_area, self.on_stock, repeats=True)
 
-        waste = stock.translate((stock.width + 1 + _FAN * _SLIVER, 0))
+        waste = stock.translate((stock.width + 1 + _FAN_WIDTH, 0))
         under = board.waste[-1 - _FAN : -1]
-        for offset, card in enumerate(under, -len(under)):
-            sliver = waste.translate((offset * _SLIVER, 0))
+        for number, card in enumerate(under):
+            sliver = waste.translate((-sum(1 + len(rank_face(c)) for c in under[number:]), 0))
             paint_sliver(canvas, sliver, card, self.marks.get(card, palette.COVERED_CARD))
             self._take_clicks(canvas, sliver, card)
         self._paint_top(canvas, waste, board.waste)
+        if board.stock is not None:
+            x = canvas.write(stock.x, y, words("pile.stock"), palette.FELT_TEXT)
+            canvas.write(x, y, f" {board.stock}", palette.STRONG)
         self._paint_waste_list(canvas, waste.x, y, area.right - 1, board.waste)
 
         if board.foundation is not None:
@@ -175,10 +175,13 @@ class Table:
     def _paint_waste_list(
         self, canvas: Canvas, x: int, y: int, right: int, waste: Sequence[Card]
     ) -> None:
-        """The whole waste is open to its racer: its ranks, top first, beside its name."""
+        """The whole waste is open to its racer: its ranks, top first, once the fan hides some."""
         x = canvas.write(x, y, f"{self.words('pile.waste')} ", palette.FELT_TEXT)
-        ranks = " ".join("?" if card == HIDDEN else rank_face(card) for card in reversed(waste))
-        canvas.write(x, y, ranks, palette.TEXT, width=right - x)
+        if len(waste) > 1 + _FAN:
+            ranks = " ".join(rank_face(card) for card in reversed(waste))
+            if len(ranks) > right - x:
+                ranks = "".join(card[0] for card in reversed(waste))
+            canvas.write(x, y, ranks, palette.TEXT, width=right - x)
 
     def _paint_small_piles(self, canvas: Canvas, area: Region, scale: Scale, board: Board) -> None:
         stock = Region(area.x, area.y, scale.card_width, 1)

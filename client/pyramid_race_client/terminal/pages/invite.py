@@ -38,7 +38,7 @@ class InvitePage(OnlinePage):
                 )
         y = canvas.write_wrapped(text, y, words("invite.code", code=spell_code(room.code))) + 1
         y = canvas.write_wrapped(text, y, words("invite.how"))
-        y = canvas.write_wrapped(text, y, f"pyramid-race play {room.invite}", palette.FELT_TEXT) + 1
+        y = canvas.write_wrapped(text, y, words("invite.command"), palette.FELT_TEXT) + 1
         if self.client.welcome.local_only:
             canvas.write_wrapped(text, y, local_only_text(self), palette.BAD)
 
