@@ -25,7 +25,7 @@ class Status(StrEnum):
     STUCK = "stuck"
 
 
-class Game(Struct, frozen=True):
+class Game(Struct, frozen=True, gc=False):
     """An immutable position. Begin with `from_seed` or `from_deck`; `play` returns the next one.
 
     Stock and waste never change their order, so a position is only the set of places that are
@@ -208,7 +208,7 @@ class Game(Struct, frozen=True):
         under = self._waste_top(top)
         return (top, under) if under >= 0 else None
 
-    def _next(self, gone: int, cursor: int, redeals_used: int, removed: Iterable[Card]) -> Game:
+    def _next(self, gone: int, cursor: int, redeals_used: int, removed: tuple[Card, ...]) -> Game:
         return Game(
             self.deck,
             self.rules,
@@ -217,7 +217,7 @@ class Game(Struct, frozen=True):
             cursor,
             redeals_used,
             self.moves + 1,
-            (*self.foundation, *removed) if removed else self.foundation,
+            self.foundation + removed,
             max(self.seen, cursor),
             self if self.undo else None,
         )
@@ -250,21 +250,23 @@ class Game(Struct, frozen=True):
         return replace(self._previous, deck=self.deck, moves=self.moves + 1, _seen_before=self.seen)
 
     def _remove(self, move: Move) -> Game:
-        cards = move.split("+")
-        if len(cards) == 2 and cards[0] == cards[1]:
-            raise IllegalMove(move, Refusal.SAME_CARD, cards[0])
-        places = [self._place_of(move, card) for card in cards]
-        if self._waste_pair() != (max(places), min(places)):
-            for card, place in zip(cards, places, strict=True):
-                if obstacle := self._obstacle(place):
-                    raise IllegalMove(move, obstacle, card)
-        if len(cards) == 1:
-            if VALUES[move] != 13:
-                raise IllegalMove(move, Refusal.NOT_KING, move)
-        elif VALUES[cards[0]] + VALUES[cards[1]] != 13:
+        one, paired, other = move.partition("+")
+        if one == other:
+            raise IllegalMove(move, Refusal.SAME_CARD, one)
+        first = self._place_of(move, one)
+        second = self._place_of(move, other) if paired else first
+        if self._waste_pair() not in ((first, second), (second, first)):
+            if obstacle := self._obstacle(first):
+                raise IllegalMove(move, obstacle, one)
+            if obstacle := self._obstacle(second):
+                raise IllegalMove(move, obstacle, other)
+        if not paired and VALUES[one] != 13:
+            raise IllegalMove(move, Refusal.NOT_KING, one)
+        if paired and VALUES[one] + VALUES[other] != 13:
             raise IllegalMove(move, Refusal.NOT_13)
-        gone = self.gone | 1 << places[0] | 1 << places[-1]
-        return self._next(gone, self.cursor, self.redeals_used, [self.deck[p] for p in places])
+        removed = (self.deck[first], self.deck[second]) if paired else (self.deck[first],)
+        gone = self.gone | 1 << first | 1 << second
+        return self._next(gone, self.cursor, self.redeals_used, removed)
 
     def _place_of(self, move: Move, card: Card) -> int:
         try:
