@@ -9,7 +9,7 @@ from pyramid_race.protocol.answers import Review, TurningPoint
 from pyramid_race.record import Record, RecordedRacer
 from pyramid_race.solver import Solution, solve
 
-# A server works out reviews beside its races, so each gets a third of the solver's usual memory.
+# A server works out reviews beside its races, so each gets less than the solver's usual memory.
 _POSITIONS = 1_000_000
 
 

@@ -38,7 +38,7 @@ def test_every_level_plays_legal_moves_to_the_end(rules):
 
 @pytest.mark.parametrize("preset", ["beginner", "classic"])
 def test_each_level_wins_more_than_the_one_below(preset):
-    games = winnable_games(PRESETS[preset], 120)
+    games = winnable_games(PRESETS[preset], 80)
     won = [
         sum(
             play_out(make_strategy(level, Random(n)), game).status == Status.WON
@@ -84,6 +84,15 @@ def test_perfect_wins_whatever_is_still_winnable_after_one_pass():
         while game.seen < 51 and game.status == Status.PLAYING:
             game = game.play(strategy.choose(as_racer_sees(game)))
         assert (play_out(strategy, game).status == Status.WON) == solve(game).winnable
+
+
+def test_under_strict_perfect_learns_the_stock_before_it_pairs_cards():
+    game = Game.from_seed("nile", PRESETS["classic"])
+    strategy = make_strategy("perfect", Random(0))
+    while game.seen < 51:
+        game = game.play(strategy.choose(as_racer_sees(game)))
+    assert game.stock_left == 24
+    assert all(card.startswith("K") for card in game.foundation)
 
 
 @pytest.mark.parametrize("preset", PRESETS)

@@ -1,12 +1,11 @@
 """The strategy that remembers the stock, and hands the deal to the solver once it knows it."""
 
+from functools import lru_cache
 from random import Random
-
-from msgspec.structs import replace
 
 from pyramid_race.cards import HIDDEN, Deck, Move
 from pyramid_race.game import Game
-from pyramid_race.solver import solve
+from pyramid_race.solver import Solution, solve
 from pyramid_race.solver.foresight import fill_hidden
 from pyramid_race_client.bots.strategies import Hard
 
@@ -37,26 +36,48 @@ class Perfect(Hard):
             self._search(game)
         return self._plan.get(_position(game)) or super().choose(game)
 
+    def _pick_removal(self, game: Game, removals: list[Move]) -> Move | None:
+        if not _must_study(game):
+            return super()._pick_removal(game, removals)
+        # A pyramid king is the one removal that can spoil nothing.
+        return next((move for move in removals if move in game.pyramid), None)
+
     def _search(self, game: Game) -> None:
-        # The last unseen card is known too: it is the one that is missing.
-        if not self._told and game.deck.count(HIDDEN) > 1:
+        if not self._told and not _knows_stock(game):
             return
         if not self._searches_left or game.gone == self._searched_with:
             return
         self._searches_left -= 1
         self._searched_with = game.gone
-        game = replace(game, deck=self._told or fill_hidden(game.deck))
-        solution = solve(
-            game,
-            budget=_SECONDS,
-            shortest=bool(self._told),
-            positions=_POSITIONS_WHEN_TOLD if self._told else _POSITIONS,
-        )
+        deck = self._told or fill_hidden(game.deck)
+        game = Game(deck, game.rules, False, *_position(game))
+        solution = _solve(game, told=bool(self._told))
         if solution.winnable is False:
             self._searches_left = 0
         for move in solution.moves or ():
             self._plan[_position(game)] = move
             game = game.play(move)
+
+
+@lru_cache(maxsize=32)  # Bots in one room often reach the same position.
+def _solve(game: Game, *, told: bool) -> Solution:
+    positions = _POSITIONS_WHEN_TOLD if told else _POSITIONS
+    return solve(game, budget=_SECONDS, shortest=told, positions=positions)
+
+
+def _knows_stock(game: Game) -> bool:
+    """The last unseen card is known too: it is the one that is missing."""
+    return game.deck.count(HIDDEN) <= 1
+
+
+def _must_study(game: Game) -> bool:
+    """Whether to spend the first pass on learning the stock.
+
+    Under `strict` a blind removal often loses the deal. Turning one, two more passes are nearly
+    always enough to win it, and the search for that win is short.
+    """
+    pays = game.rules.goal == "strict" and game.rules.turn == 1
+    return pays and game.redeals_left >= 2 and not _knows_stock(game)
 
 
 def _position(game: Game) -> tuple[int, int, int]:

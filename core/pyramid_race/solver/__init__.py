@@ -13,7 +13,7 @@ from pyramid_race.solver.verdict import find_win
 __all__ = ["DEFAULT_BUDGET", "MAX_POSITIONS", "Solution", "solve"]
 
 DEFAULT_BUDGET = 30.0
-MAX_POSITIONS = 3_000_000
+MAX_POSITIONS = 2_500_000
 
 
 class Solution(Struct, frozen=True):
