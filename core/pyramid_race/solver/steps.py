@@ -85,6 +85,7 @@ def _turning_one(puzzle: Puzzle, swept: int) -> Callable[[int, int], list[Step]]
     def steps(state: int, moment: int) -> list[Step]:
         shape = state & PYRAMID_MASK
         found = []
+        # With no other partner for one of its cards, a pair is in every win: take it now.
         for places, _, partners, others in shapes[shape][1]:
             if not (state & partners and state & others):
                 return [(moment, state - places, 0)]
@@ -162,6 +163,7 @@ def _turning_three(puzzle: Puzzle) -> Callable[[int, int], list[Step]]:
     def steps(state: int, moment: int) -> list[Step]:
         shape = state & PYRAMID_MASK
         found = []
+        # As when turning one. It is written out twice because this is the innermost loop.
         for places, _, partners, others in shapes[shape][1]:
             if not (state & partners and state & others):
                 return [(moment, state - places, 0)]
