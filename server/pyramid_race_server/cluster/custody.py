@@ -56,7 +56,7 @@ class Custody(Directory):
         super().__init__(around, storage, random, tasks)
         self.node = membership.node
         self.leases = Leases(membership, self._uses_lease, self._is_fit)
-        self.swept_up = 0
+        self.takeovers = 0
         self._membership = membership
         self._epochs: dict[str, int] = {}  # of the rooms that are in the store
         self._acquiring: Counter[str] = Counter()
@@ -129,9 +129,7 @@ class Custody(Directory):
         if not orphans:
             return
         refusals = await self._wake(orphans, needs_space=False)
-        if taken := len(orphans) - len(refusals):
-            self.swept_up += taken
-            log.info("rooms taken over", extra={"rooms": taken})
+        log.info("swept", extra={"rooms": len(orphans) - len(refusals)})
         for denied in refusals.values():
             if denied.retry_ms is not None and not isinstance(denied, Elsewhere):
                 raise denied
@@ -189,6 +187,7 @@ class Custody(Directory):
             return code not in self.rooms and await super()._create(opening, code)
 
     def _admit(self, room: Room, epoch: int, next_event: int) -> LiveRoom:
+        self.takeovers += bool(next_event and room.state.members)
         live = super()._admit(room, epoch, next_event)
         if next_event:
             self._epochs[live.code] = epoch

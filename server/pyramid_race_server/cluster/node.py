@@ -57,10 +57,12 @@ class Node(Custody):
         self._relays: dict[Listener, Relay] = {}
         self._waiting_for_redis: set[LiveRoom] = set()
         self._chores = Tasks()
-        gauge = around.metrics.gauge
+        gauge, counter = around.metrics.gauge, around.metrics.counter
         gauge("nodes", "Nodes on the roster, as this one sees it", lambda: len(self.leases.nodes))
         gauge("redis_up", "1 while this node reaches Redis", lambda: self._has_redis)
         gauge("relayed", "Connections whose room is on another node", lambda: len(self._relays))
+        counter("takeovers", "Rooms in use that this node took over", lambda: self.takeovers)
+        counter("link_breaks", "Links ended by a gap or by silence", lambda: self.links.breaks)
 
     @property
     def ready(self) -> bool:

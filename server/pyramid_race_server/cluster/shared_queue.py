@@ -36,13 +36,14 @@ class SharedQueue:
     async def add(self, listener: Listener, preset: Preset, rating: float) -> None:
         """Returns once `queued` is sent. Raises Denied."""
         self.remove(listener)
-        ticket = self._tickets[listener] = _Ticket(preset, rating)
+        ticket = _Ticket(preset, rating)
         try:
             if (question := self._hand_in(listener, ticket)) and ticket.relay:
                 await ticket.relay.link.call(question)
         except BaseException:
-            self.remove(listener)
+            self._withdraw(listener, ticket)
             raise
+        self._tickets[listener] = ticket  # only now, or `follow` might match one who is refused
 
     def remove(self, listener: Listener) -> None:
         if ticket := self._tickets.pop(listener, None):

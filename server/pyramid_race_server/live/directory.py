@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from random import Random
 
-from pyramid_race.protocol import answers, requests
+from pyramid_race.protocol import answers, requests, updates
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.invites import new_code
 from pyramid_race.rules import Preset
@@ -170,13 +170,19 @@ class Directory:
                 self._around.metrics.room_failures += 1
         players = set().union(*(state.named_players() for _, state in states))
         names = await storage.call(storage.store.players.names, sorted(players)) if players else {}
+        rated = [
+            state.race.id
+            for _, state in states
+            if state.race and state.race.rated and state.race.ending
+        ]
+        ratings = await storage.call(self._ratings_of, rated) if rated else {}
         for stored, state in states:
             own_names = {
                 player: names[player] for player in state.named_players() if player in names
             }
-            self._admit(
-                Room(state, own_names, self._random, clock.now_ms()), stored.epoch, stored.next
-            )
+            room = Room(state, own_names, self._random, clock.now_ms())
+            room.ratings = ratings.get(state.race.id) if state.race else None
+            self._admit(room, stored.epoch, stored.next)
 
     async def stored(self, room: LiveRoom) -> bool:
         """Waits until all that the room has done is stored and sent; False if it was lost first."""
@@ -192,6 +198,13 @@ class Directory:
             return await waiter
         finally:
             waiters.discard(waiter)
+
+    def _ratings_of(self, races: list[str]) -> dict[str, updates.Ratings]:
+        """Blocks. Rating changes are worked out by the store, and so are in no event."""
+        found = {race: self._storage.store.races.rating_changes(race) for race in races}
+        return {
+            race: updates.Ratings(race=race, changes=each) for race, each in found.items() if each
+        }
 
     async def _create(self, opening: Opening, code: str) -> bool:
         """False if the code is taken."""
