@@ -92,6 +92,7 @@ class Limits:
         self.sockets = Tally(4 * settings.max_per_address)
         self.connections = Tally(settings.max_per_address)
         self.guesses = _Hourly(settings.guesses_per_hour, "wrong codes", per_address)
+        self.downloads = _Hourly(settings.downloads_per_hour, "downloads", per_address)
         self._rooms = Tally(settings.max_rooms_per_address * per_address)
         self._new_rooms = _Hourly(settings.new_rooms_per_hour, "new rooms", per_address)
         self._new_players = _Hourly(settings.new_players_per_address, "new players", per_address)

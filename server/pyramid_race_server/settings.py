@@ -52,6 +52,7 @@ class Settings:
     new_rooms_per_hour: int = _limit(3000, "rooms that one address may open in an hour")
     new_players_per_address: int = _limit(1000, "new identities from one address in an hour")
     guesses_per_hour: int = _limit(600, "wrong invites, link codes and secrets from one address")
+    downloads_per_hour: int = _limit(6000, "records, reviews and QR codes for one address")
     max_connections: int = _limit(20_000, "connections in all")
     max_rooms: int = _limit(5000, "rooms in use in all")
     new_players_per_hour: int = _limit(100_000, "new identities in all in an hour")
@@ -61,7 +62,9 @@ class Settings:
     max_message_bytes: int = _limit(4096, "size of one message", 512)
     max_nesting: int = _limit(MAX_NESTING, "depth of one message", 2)
     messages_per_second: int = _limit(50, "messages from one connection; four times that at once")
-    chat_per_minute: int = _limit(30, "chat lines from one connection; a third of that at once", 3)
+    chat_per_minute: int = _limit(
+        30, "chat lines and renames from one connection; a third of that at once", 3
+    )
     max_moves: int = _limit(1000, "moves in one game")
     max_write_bytes: int = _limit(1 << 20, "unsent data at which a client is cut off", 1 << 14)
     max_solver_queue: int = _limit(128, "reviews and verdicts waiting for the solver")

@@ -13,7 +13,7 @@ from pyramid_race_client import Client
 from pyramid_race_server.rooms import racing
 from tests.games import WIN
 from tests.racing import Raw, begin, denied, lobby_of, play, race_of
-from tests.serving import running_server
+from tests.serving import fetch, running_server
 
 
 @pytest.fixture
@@ -79,6 +79,19 @@ async def test_chat_has_a_pace_and_a_length(raw):
     await talker.ask("create")
     assert await talker.code_of("say", text="x" * 301) == "bad_chat"
     assert [await talker.code_of("say", text="hi") for _ in range(10)] == [None] * 9 + ["too_fast"]
+
+
+async def test_new_names_have_a_pace(raw):
+    fickle = await raw()
+    assert [await fickle.code_of("rename", name="x") for _ in range(11)] == [None] * 10 + [
+        "too_fast"
+    ]
+
+
+@limited(downloads_per_hour=2)
+async def test_costly_pages_are_limited_and_the_client_itself_is_not(server):
+    paths = ["/r/FHJK2346/qr.svg", "/races/unknown.json", "/r/FHJK2346/qr.svg", "/"]
+    assert [(await fetch(server.url + path)).status for path in paths] == [200, 404, 429, 200]
 
 
 @limited(max_moves=4)

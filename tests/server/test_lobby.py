@@ -265,5 +265,5 @@ async def test_the_servers_deals_can_be_won_under_the_rules_of_the_moment(connec
         await begin([host])
         await host.resign()
         reveal = host.view.reveal
-        assert len(reveal.seed) == 32
+        assert reveal.seed is None or len(reveal.seed) == 32  # None: constructed
         assert solve(Game.from_deck(reveal.deck, Rules(redeals=0))).winnable

@@ -1,32 +1,18 @@
 """Who listens to a room, what they have been told, and what they are told next."""
 
-from collections import deque
-from collections.abc import Iterable
 
 from msgspec.structs import replace
 
 from pyramid_race.cards import DRAW, REDEAL
 from pyramid_race.protocol import updates
-from pyramid_race.protocol.answers import tag_of
 from pyramid_race.protocol.message import Message
+from pyramid_race_server.live.chat_log import ChatLog
 from pyramid_race_server.live.listener import Listener, Parcel
 from pyramid_race_server.live.outbox import Outbox
+from pyramid_race_server.live.side import Side
 from pyramid_race_server.rooms import events, views
 from pyramid_race_server.rooms.room import Room
 from pyramid_race_server.rooms.state import Race
-
-CHAT_LINES = 50
-
-
-class _Side:
-    """Listeners who share one view of the race, and the progress that they were last sent."""
-
-    __slots__ = ("listeners", "sight", "told")
-
-    def __init__(self) -> None:
-        self.listeners: dict[str, Listener] = {}
-        self.sight: views.Sight | None = None
-        self.told: dict[int, updates.RacerProgress] = {}
 
 
 class Audience:
@@ -40,14 +26,14 @@ class Audience:
         self._room = room
         self._outbox = outbox
         self._base_url = base_url
-        self._racers = _Side()
-        self._spectators = _Side()
+        self._racers = Side(racing=True)
+        self._spectators = Side(racing=False)
         self._told_you: dict[str, updates.You] = {}
         self._changed_yous: set[str] = set()
         self._told_roles = self._roles()
         self._told_clock = self._clock_terms()
         self._delivered_clock: updates.Clock | None = None
-        self._chat: deque[tuple[updates.Chat, str | None]] | None = None
+        self._chat = ChatLog()
 
     @property
     def has_news(self) -> bool:
@@ -85,39 +71,22 @@ class Audience:
     def note_move(self, moved: events.Moved) -> bool:
         """Whether anyone could see it: a draw is nothing to a room of racers alone."""
         if moved.move in (DRAW, REDEAL) and not self._spectators.listeners:
-            self._spectators.told.pop(moved.seat, None)
             return False
         self.changed_seats.add(moved.seat)
         return True
 
     def note_name(self, player: str) -> None:
         self.room_changed = self.watchers_changed = True
-        name = self._room.name_of(player)
-        if self._chat:
-            lines = [
-                (replace(line, name=name) if line.player == player else line, hidden_in)
-                for line, hidden_in in self._chat
-                if name or line.player != player  # a deleted player's lines go with them
-            ]
-            self._chat = deque(lines, CHAT_LINES)
+        self._chat.rename(player, self._room.name_of(player))
         if (race := self._room.state.race) and player in race.seats:
             self.tell_all(views.race(self._room, race))
             if race.ending:
                 self.tell_all(views.results(self._room, race, self._base_url))
 
     def say(self, player: str, text: str) -> None:
-        state = self._room.state
-        race = None if state.is_racing(player) else state.live_race
-        line = updates.Chat(
-            player=player,
-            name=self._room.name_of(player),
-            tag=tag_of(player),
-            text=text,
-            spectator=race is not None,
-        )
-        self._chat = self._chat or deque(maxlen=CHAT_LINES)
-        self._chat.append((line, race.id if race else None))
-        self._outbox.post((self._spectators if race else self).listeners.values(), Parcel(line))
+        line = self._chat.add(self._room, player, text)
+        hearers = self._spectators.listeners if line.spectator else self.listeners
+        self._outbox.post(hearers.values(), Parcel(line))
 
     def report(self, happened: list[events.Event], now: int) -> None:
         """Follows up a command's events. The room is already in its state after them all."""
@@ -191,12 +160,11 @@ class Audience:
             if race.dealt:
                 if racer:
                     parts.append(views.own_game(race, racer, legal=listener.caller.legal))
-                parts.append(self._whole_progress(race, side))
+                parts.append(side.everything(room, race))
             if race.ending:
                 parts += [views.results(room, race, self._base_url), views.reveal(room, race)]
                 parts.append(room.ratings)
-        secret = race.id if race and side is self._racers else ""
-        parts += [line for line, hidden_in in self._chat or () if hidden_in != secret]
+        parts += self._chat.visible(race.id if race and side is self._racers else None)
         self.tell(listener, updates.Snapshot([part for part in parts if part]))
 
     def announce_stall(self) -> None:
@@ -233,7 +201,7 @@ class Audience:
                 self.room_changed = True
                 self._changed_yous.add(self._room.state.host or "")
 
-    def _side_of(self, player: str) -> _Side:
+    def _side_of(self, player: str) -> Side:
         return self._racers if self._room.state.is_racing(player) else self._spectators
 
     def _roles(self) -> tuple[str | None, dict[int, str]]:
@@ -264,7 +232,7 @@ class Audience:
             )
 
     def _begin_race(self, race: Race) -> None:
-        self._racers, self._spectators = _Side(), _Side()
+        self._racers, self._spectators = Side(racing=True), Side(racing=False)
         self.changed_seats.clear()
         for player, listener in self.listeners.items():
             self._side_of(player).listeners[player] = listener
@@ -288,42 +256,14 @@ class Audience:
             if race.options.spectate == "off":
                 self.tell_all(views.deal(race, for_racer=False))
         elif race.dealt:
-            self._outbox.post(moving.values(), Parcel(self._whole_progress(race, self._spectators)))
-        for line, hidden_in in self._chat or ():
-            if hidden_in == race.id:
-                self._outbox.post(moving.values(), Parcel(line))
-
-    def _sight(self, race: Race, side: _Side) -> views.Sight:
-        return "opponent" if side is self._racers else views.spectators_sight(race)
-
-    def _lines(
-        self, race: Race, seats: Iterable[int], sight: views.Sight
-    ) -> list[updates.RacerProgress]:
-        return [views.progress(self._room, race, seat, sight) for seat in seats]
-
-    def _whole_progress(self, race: Race, side: _Side) -> updates.Progress:
-        sight = self._sight(race, side)
-        lines = self._lines(race, race.racers, sight)
-        if sight != side.sight:
-            side.sight = None
-        for line in lines:
-            # This listener is now ahead of its side, so the next flush must not skip the seat.
-            if side.told.get(line.seat) != line:
-                side.told.pop(line.seat, None)
-        return updates.Progress(race.id, lines)
+            self._outbox.post(
+                moving.values(), Parcel(self._spectators.everything(self._room, race))
+            )
+        for line in self._chat.hidden_in(race.id):
+            self._outbox.post(moving.values(), Parcel(line))
 
     def _flush_progress(self, race: Race) -> None:
         for side in (self._racers, self._spectators):
-            if not side.listeners or not race.dealt:
-                side.told.clear()
-                continue
-            sight = self._sight(race, side)
-            seats = race.racers if sight != side.sight or race.ending else self.changed_seats
-            side.sight = sight
-            news = [
-                line for line in self._lines(race, seats, sight) if line != side.told.get(line.seat)
-            ]
-            if news:
-                side.told.update((line.seat, line) for line in news)
-                self._outbox.post(side.listeners.values(), Parcel(updates.Progress(race.id, news)))
+            if news := side.news(self._room, race, self.changed_seats):
+                self._outbox.post(side.listeners.values(), Parcel(news))
         self.changed_seats.clear()

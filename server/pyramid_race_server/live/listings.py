@@ -21,6 +21,7 @@ class Listings:
         self._readers: set[Listener] = set()
         self._timer: Timer | None = None
         self._sent_at = -GAP_MS
+        self._latest: Parcel | None = None
 
     def update(self, code: str, room: ListedRoom | None) -> None:
         """For this node's rooms. None takes one off the list."""
@@ -48,6 +49,7 @@ class Listings:
         self._readers.discard(reader)
 
     def _changed(self) -> None:
+        self._latest = None
         if self._readers and self._timer is None:
             delay_ms = self._sent_at + GAP_MS - self._clock.now_ms()
             self._timer = self._clock.call_later(delay_ms, self._send)
@@ -58,8 +60,10 @@ class Listings:
             reader.send(parcel)
 
     def _parcel(self) -> Parcel:
-        rooms = {room.code: room for room in chain(*self._others.values())} | self.own
-        return Parcel(Listing(nsmallest(LONGEST, rooms.values(), key=listing_order)))
+        if self._latest is None:
+            rooms = {room.code: room for room in chain(*self._others.values())} | self.own
+            self._latest = Parcel(Listing(nsmallest(LONGEST, rooms.values(), key=listing_order)))
+        return self._latest
 
 
 def listing_order(room: ListedRoom) -> tuple[bool, int, str]:

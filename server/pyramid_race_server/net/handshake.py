@@ -81,7 +81,7 @@ class Handshake(asyncio.Protocol):
         return self._answering  # a client may close its half and still wait for the page
 
     async def _serve(self, request: Request) -> None:
-        self._answer(await self._gate.pages.respond(request, self._peer))
+        self._answer(await self._gate.pages.respond(request, self._peer, self._address(request)))
 
     def _answer(self, response: Response) -> None:
         self._answering = True
@@ -106,11 +106,16 @@ class Handshake(asyncio.Protocol):
             return
         self._let_go()
         self._transport.write(response.serialize())
-        address = share_of(gate.proxies.client_of(self._peer, headers.get_all("X-Forwarded-For")))
         codec = CODECS.get(self._http.subprotocol or "", MSGPACK)
-        websocket = WebSocket(gate, self._transport, codec, address, self._bot_player)
+        websocket = WebSocket(
+            gate, self._transport, codec, self._address(request), self._bot_player
+        )
         self._transport.set_protocol(websocket)
         websocket.begin(early_frames)
+
+    def _address(self, request: Request) -> str:
+        forwarded_for = request.headers.get_all("X-Forwarded-For")
+        return share_of(self._gate.proxies.client_of(self._peer, forwarded_for))
 
     def _let_go(self) -> None:
         self._deadline.cancel()

@@ -27,6 +27,7 @@ _POLICY = (
 )
 _FOR_EVER = "public, max-age=31536000, immutable"
 _STATUS_OF: dict[str, HTTPStatus] = {
+    Code.TOO_FAST: HTTPStatus.TOO_MANY_REQUESTS,
     Code.SEALED: HTTPStatus.FORBIDDEN,
     Code.NO_SUCH_RACE: HTTPStatus.NOT_FOUND,
 }
@@ -39,17 +40,23 @@ class Pages:
         self._site = site
         self._is_ready = is_ready
 
-    async def respond(self, request: Request, peer: str) -> Response:
+    async def respond(self, request: Request, peer: str, address: str) -> Response:
+        """`peer` is the socket's other end, and `address` whom the limits count."""
         if request.method not in ("GET", "HEAD"):
             response = plain(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET and HEAD are served.")
             response.headers["Allow"] = "GET, HEAD"
             return response
-        response = await self._route(request, peer)
+        try:
+            response = await self._route(request, peer, address)
+        except Denied as denied:
+            response = plain(
+                _STATUS_OF.get(denied.code, HTTPStatus.SERVICE_UNAVAILABLE), denied.message
+            )
         if request.method == "HEAD":
             response.body = b""
         return response
 
-    async def _route(self, request: Request, peer: str) -> Response:
+    async def _route(self, request: Request, peer: str, address: str) -> Response:
         path = request.path.partition("?")[0]
         if path == "/healthz":
             ready = self._is_ready()
@@ -62,9 +69,9 @@ class Pages:
             body = self._hub.around.metrics.render()
             return _file(request, File(body, "text/plain; version=0.0.4; charset=utf-8"))
         if found := re.fullmatch(r"/races/(\w{1,64})\.json", path):
-            return await self._record(request, found[1])
+            return await self._record(request, found[1], address)
         if found := re.fullmatch(r"/r/([^/]{1,64})/qr\.svg", path):
-            return await self._qr_code(request, clean_code(unquote(found[1])))
+            return await self._qr_code(request, clean_code(unquote(found[1])), address)
         if (found := re.fullmatch(r"/static/(\w+)/(.+)", path)) and found[2] in self._site.files:
             # A page from before an upgrade asks for an older version: it gets today's, uncached.
             cache = _FOR_EVER if found[1] == self._site.version else "no-store"
@@ -81,20 +88,16 @@ class Pages:
             name in request.headers for name in _FORWARDING_HEADERS
         )
 
-    async def _record(self, request: Request, race: str) -> Response:
-        try:
-            record = await looking_up.record(self._hub, race)
-        except Denied as denied:
-            return plain(
-                _STATUS_OF.get(denied.code, HTTPStatus.SERVICE_UNAVAILABLE), denied.message
-            )
+    async def _record(self, request: Request, race: str, address: str) -> Response:
+        record = await looking_up.record(self._hub, race, address)
         file = File(msgspec.json.encode(record), "application/json")
         return await asyncio.to_thread(_file, request, file)  # a large one is slow to compress
 
-    async def _qr_code(self, request: Request, code: str) -> Response:
+    async def _qr_code(self, request: Request, code: str, address: str) -> Response:
         """Drawn for any well-formed code, so that it tells nobody which rooms exist."""
         if len(code) != CODE_LENGTH or not code.isascii():
             return _not_found()
+        self._hub.limits.downloads.take(address, self._hub.around.clock.now_ms())
         svg = await asyncio.to_thread(_draw_qr, invite_url(self._hub.around.base_url, code))
         return _file(request, File(svg, "image/svg+xml"), "private, max-age=300")
 

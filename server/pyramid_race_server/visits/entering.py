@@ -27,7 +27,7 @@ async def create(visit: Visit, request: requests.Create) -> None:
     if request.ghosts is None:
         opening = openings.lobby(player, request.options)
     else:
-        record = await looking_up.record(hub, request.ghosts)
+        record = await looking_up.record(hub, request.ghosts, visit.line.address)
         players = await hub.storage.call(hub.storage.store.races.players, record.id)
         opening = openings.ghost_race(player, request.options, record, players)
     await enter(visit, await open_room(visit, opening), watch=request.watch)

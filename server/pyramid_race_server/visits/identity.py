@@ -66,6 +66,8 @@ async def hello(visit: Visit, request: requests.Hello) -> answers.Welcome:
 
 async def rename(visit: Visit, request: requests.Rename) -> answers.Identity:
     storage, player, name = visit.hub.storage, visit.caller.player, clean_name(request.name)
+    if wait_ms := visit.chat_wait_ms():
+        raise Denied(Code.TOO_FAST, "too many new names", wait_ms)
     await storage.call(storage.store.players.rename, player, name)
     await visit.hub.directory.publish(Renamed(player, name))
     visit.rename(name)

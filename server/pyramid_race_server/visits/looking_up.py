@@ -36,8 +36,9 @@ async def leaderboard(visit: Visit, request: requests.GetLeaderboard) -> answers
     return await storage.call(storage.store.ratings.leaderboard, request.preset)
 
 
-async def record(hub: Hub, race: str) -> Record:
+async def record(hub: Hub, race: str, address: str) -> Record:
     """Raises Denied unless the race is over and open."""
+    hub.limits.downloads.take(address, hub.around.clock.now_ms())
     found = None
     try:
         if race.isascii() and race.isalnum():
@@ -55,7 +56,7 @@ async def review(visit: Visit, request: requests.GetReview) -> None:
     """Answers later, so that the search holds up none of the visit's other requests."""
     if visit.reviews >= _REVIEWS_AT_ONCE:
         raise Denied(Code.TOO_FAST, "your earlier reviews are not ready yet", retry_ms=1000)
-    found = await record(visit.hub, request.race)
+    found = await record(visit.hub, request.race, visit.line.address)
     if all(racer.seat != request.seat for racer in found.racers):
         raise Denied(Code.NO_SUCH_RACE, "nobody raced in that seat")
 

@@ -123,6 +123,12 @@ class Visit:
             self.hang_up(Close.FLOOD, "too many messages")
         return False
 
+    def chat_wait_ms(self) -> int:
+        """Counts a line of chat, or anything else that a whole room is sent at once."""
+        per_minute = self.hub.around.settings.chat_per_minute
+        self._chat = self._chat or Allowance(per_minute, 60_000, per_minute // 3)
+        return self._chat.take(self.hub.around.clock.now_ms())
+
     def redirect(self, code: str) -> None:
         if self.open:
             self._take_turn(_Redirect(code))
@@ -170,7 +176,9 @@ class Visit:
             self.refuse(request, _hello_first())
         elif self.code is None:
             self.refuse(request, Denied(Code.NOT_IN_ROOM, "you are not in a room"))
-        elif isinstance(request, requests.Say) and (wait_ms := self._chat_wait_ms()):
+        elif isinstance(request, requests.Say | requests.ReplaceName) and (
+            wait_ms := self.chat_wait_ms()
+        ):
             self.refuse(request, Denied(Code.TOO_FAST, "too much chat", wait_ms))
         elif isinstance(request, requests.Configure) and (
             denied := routes.closed_to(self, request)
@@ -178,11 +186,6 @@ class Visit:
             self.refuse(request, denied)
         else:
             self.hub.directory.tell(self.code, self, request)
-
-    def _chat_wait_ms(self) -> int:
-        per_minute = self.hub.around.settings.chat_per_minute
-        self._chat = self._chat or Allowance(per_minute, 60_000, per_minute // 3)
-        return self._chat.take(self.hub.around.clock.now_ms())
 
     def _take_turn(self, item: requests.Request | _Redirect) -> None:
         if self._backlog is None:
