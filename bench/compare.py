@@ -89,7 +89,7 @@ async def run_rounds(args: argparse.Namespace) -> dict[str, Rounds]:
         for load in args.loads:
             names = [name for name in (OURS, *RIVALS.get(load, ())) if name in args.servers]
             for name in reversed(names) if number % 2 else names:
-                async with running(name, args.node) as server:
+                async with running(name, node=args.node) as server:
                     found = await measure(server, LOADS[load], args.seconds)
                 results[load].setdefault(name, []).append(found)
                 figures = {key: round(value, 2) for key, value in asdict(found).items()}

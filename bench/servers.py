@@ -56,8 +56,10 @@ class Running:
         return sum(int((path / "schedstat").read_text().split()[0]) for path in threads) / 1e9
 
     def memory_kib(self) -> float:
-        """Resident, children included."""
-        return sum(each.memory_info().rss for each in self._tree()) / 1024
+        """Resident. A child counts without the pages that it shares, such as Python's own code."""
+        server, *children = self._tree()
+        private = sum(child.memory_full_info().uss for child in children)
+        return (server.memory_info().rss + private) / 1024
 
     def metrics(self) -> dict[str, float]:
         """By name without `pyramid_`, and with any label's value after a colon."""
@@ -75,11 +77,11 @@ class Running:
 
 
 @asynccontextmanager
-async def running(name: str, node: str = "node") -> AsyncIterator[Running]:
+async def running(name: str, *flags: str, node: str = "node") -> AsyncIterator[Running]:
     """pyramid-race gets a new SQLite file, and its defaults but for the limits on one address."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    serve = ("-m", "pyramid_race_cli", "serve", "--max-per-address", "0", "--port")
+    serve = ("-m", "pyramid_race_cli", "serve", *flags, "--max-per-address", "0", "--port")
     command = {
         OURS: (sys.executable, *serve, port),
         COLYSEUS: (node, HERE / "colyseus/relay.js", port),

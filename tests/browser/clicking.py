@@ -43,7 +43,7 @@ async def accept_invite(page, invite, name):
     await page.goto(invite)
     await page.locator("#name").fill(name)
     await page.keyboard.press("Enter")
-    await page.locator("main:not(.doorstep, .message)").wait_for()
+    await page.locator("main:not(.doorstep, :has(h1.waiting))").wait_for()
 
 
 async def wait_for_table(page):

@@ -178,6 +178,7 @@ class Racer(Member):
             case updates.OwnGame():
                 self._race, self._seat, self._cards = message.race, message.seat, message.cards
                 self.room.unseen[self._seat] = deque()
+                self.waiting = False  # the room may have moved, and an answer been lost
                 racing = message.status == "racing"
                 self.game = Game(self._deck()).play_all(message.moves) if racing else None
                 self.wake()

@@ -82,6 +82,7 @@ class Conversation:
     def fail(self, failure: Exception) -> None:
         """Ends the conversation, and tells everyone who waits."""
         self.failure = self.failure or failure
+        self._link += 1
         self.online = False
         questions, self._questions = self._questions, {}
         for question in questions.values():

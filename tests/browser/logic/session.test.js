@@ -22,7 +22,12 @@ function racing(t) {
     sockets.push(socket);
     return socket;
   };
-  const listener = { changed() {}, entered() {}, failed: (error) => failures.push(error.code) };
+  const listener = {
+    changed() {},
+    entered() {},
+    forgotten() {},
+    failed: (error) => failures.push(error.code),
+  };
   const session = new Session(openSocket, { token: null, name: "Ada" }, listener);
   const hear = (message) => sockets.at(-1).onmessage({ data: JSON.stringify(message) });
   const sent = (type) => sockets.at(-1).sent.filter((message) => message.type === type);

@@ -6,6 +6,7 @@ import { Session } from "../state/session.js";
 import { redraw } from "./dom.js";
 import { closeDialog, complain } from "./notices.js";
 import { root, saved } from "./saved.js";
+import { inventName } from "./words.js";
 
 export let route = routeOf(new URL(location.href), root);
 /** Called after each change of the session, also while the tab is hidden. @type {(() => void)[]} */
@@ -30,6 +31,11 @@ export const session = new Session(
       if (!("code" in route) || route.code !== code) go(`r/${code}`);
     },
     failed: complain,
+    forgotten() {
+      credentials.name = inventName();
+      saved.named = false;
+      go("");
+    },
   },
 );
 

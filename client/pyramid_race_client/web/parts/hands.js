@@ -89,6 +89,8 @@ function onclick(event) {
   const patience = onStock && own.game.stockPlaces.length ? REPEATED_DRAW_MS : REPEAT_MS;
   const inPlace = Math.hypot(event.clientX - lastClick.x, event.clientY - lastClick.y) < 16;
   if (event.detail > 1 && inPlace && event.timeStamp - lastClick.at < patience) return;
+  // A screen reader clicks without a pointer, and without keys that the page could hear.
+  keyboardInUse = event.detail === 0;
   lastClick = { at: event.timeStamp, x: event.clientX, y: event.clientY };
   if (onStock) act(own, own.tapStock());
   else if (!target) own.selected = null;

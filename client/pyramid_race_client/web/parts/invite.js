@@ -28,7 +28,7 @@ export function invite(code, withButtons = true) {
       }),
     h(".stack.tight", null, [
       h("p.invite-code", null, h("span.spoken", null, t("invite.code")), spellCode(code)),
-      h("p.copyable.invite-link", null, url),
+      h("p.copyable.invite-link", null, shareable("r/"), h("wbr"), code),
       withButtons &&
         h(".row", null, [
           button(t("invite.copy"), () => copy(url), { icon: "copy" }),

@@ -1,5 +1,6 @@
 // Who is in a room, and what can be done about each of them.
 
+/** @import { Child } from "../page/dom.js" */
 /** @import { Member, Named } from "../protocol.js" */
 /** @import { RoomState } from "../state/room.js" */
 import { request, session } from "../page/app.js";
@@ -87,8 +88,8 @@ function personLine(room, member) {
   ]);
 }
 
-/** @param {RoomState} room */
-export function people(room) {
+/** @param {RoomState} room @param {Child} underSeats */
+export function people(room, underSeats = null) {
   const { count, members } = room.watchers;
   const list = (/** @type {Member[]} */ listed) =>
     listed.length > 0 &&
@@ -99,6 +100,7 @@ export function people(room) {
     );
   return [
     list(room.info.seats),
+    underSeats,
     count > 0 && h("h3", null, t("watching", { count })),
     list(members),
   ];

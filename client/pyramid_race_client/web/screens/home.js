@@ -7,7 +7,7 @@ import { attempt, go, kept, request, session } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { confirmFirst, notify } from "../page/notices.js";
 import { saved } from "../page/saved.js";
-import { inventName, t } from "../page/words.js";
+import { t } from "../page/words.js";
 import { face, icon } from "../parts/artwork.js";
 import { button, CODE_FIELD, entryForm, link, nameOf, panel } from "../parts/controls.js";
 import { frame, rename } from "../parts/frame.js";
@@ -64,11 +64,7 @@ export function levelChoice() {
 
 /** Leaves the saved player behind, for a shared computer. */
 export function newPlayerButton() {
-  const startAfresh = () => {
-    saved.named = false;
-    session.startAfresh(inventName());
-    go("");
-  };
+  const startAfresh = () => session.startAfresh();
   return h(
     "button.text-button",
     { onclick: () => confirmFirst("name.new_player", startAfresh, { name: saved.name }) },
@@ -179,7 +175,9 @@ export function homeScreen() {
   const { listing, queued } = session;
   const page = (/** @type {Icon} */ picture, /** @type {string} */ view) =>
     link(`?${view}`, { class: "button" }, icon(picture), t(view));
-  const cards = ["Kh", "8s", "5d", "Qc", "Ah", "7s"].map((card) => h(".sample", null, face(card)));
+  const cards = ["Kh", "8s", "5d", "Qc", "Ah", "7s"].map((card, place) =>
+    h(".sample", { class: place < 3 && "covered" }, face(card)),
+  );
   return frame({ name: "home" }, [
     h(".welcome", null, [
       h(".emblem-cards", { "aria-hidden": true }, cards),

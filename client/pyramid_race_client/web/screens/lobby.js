@@ -85,10 +85,12 @@ export function lobbyScreen(room) {
       panel(
         ".racers",
         t("lobby.racers", { count: seats.length, seats: options.players }),
-        people(room),
-        session.isHost &&
-          seats.length < options.players &&
-          h(".row", null, button(t("bots.add"), addBot, { icon: "plus" }), levelChoice()),
+        people(
+          room,
+          session.isHost &&
+            seats.length < options.players &&
+            h(".row", null, button(t("bots.add"), addBot, { icon: "plus" }), levelChoice()),
+        ),
       ),
     ]),
     h(".column", null, [

@@ -2,11 +2,11 @@
 
 /** @import { PastRace, Profile } from "../protocol.js" */
 import { goalSize } from "../game/game.js";
-import { arrive, attempt, fetched, go, kept, request, session } from "../page/app.js";
+import { arrive, attempt, fetched, kept, request, session } from "../page/app.js";
 import { h, redrawIn } from "../page/dom.js";
 import { confirmFirst, notify } from "../page/notices.js";
 import { saved } from "../page/saved.js";
-import { clockTime, date, inventName, number, t } from "../page/words.js";
+import { clockTime, date, number, t } from "../page/words.js";
 import {
   button,
   CODE_FIELD,
@@ -119,13 +119,7 @@ function devices() {
 }
 
 async function forget() {
-  const { name } = saved;
-  // The next connection is a new player, who must not bear the deleted name.
-  saved.name = inventName();
-  if (!(await request({ type: "forget" }))) return void (saved.name = name);
-  saved.named = false;
-  go("");
-  notify(t("profile.forgotten"));
+  if (await request({ type: "forget" })) notify(t("profile.forgotten"));
 }
 
 export function profileScreen() {

@@ -102,7 +102,6 @@ function playing(room, race) {
         options.undo &&
           button(t("move.undo"), undo, { icon: "undo", class: "small", disabled: !game.previous }),
         roomButton(room),
-        stopButton(room) || link("", { class: "button small" }, t("room.leave")),
         button(t("race.resign"), resign, { icon: "flag", class: "small", disabled: !own || over }),
       ]),
     ],

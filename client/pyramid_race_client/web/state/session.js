@@ -11,6 +11,7 @@ const DELETED = 4003;
  * @property {() => void} changed
  * @property {(code: string) => void} entered A room's first snapshot has come.
  * @property {(error: unknown) => void} failed
+ * @property {() => void} forgotten The player is gone, and the next one needs a name.
  *
  * @typedef {{token: string | null, name: string}} Credentials
  */
@@ -28,6 +29,8 @@ export class Session {
   #wanted = null;
   /** The room has been heard from over the present socket, so moves may be sent. */
   #inStep = false;
+  /** Unanswered requests to leave. A snapshot that crosses one is of the room that was left. */
+  #leaving = 0;
   #browsing = false;
   #resend = 0;
   #instance = String(Math.random()).slice(2);
@@ -69,14 +72,18 @@ export class Session {
   /** Enters a room now or once connected, unless we are in it already. @param {string} code */
   join(code, watch = false) {
     if (this.#wanted?.code === code) return;
-    this.#exit();
+    this.leave();
     this.queued = null;
     this.#wanted = { code, watch };
     this.#rejoin();
   }
 
   leave() {
-    if (this.#wanted) this.ask({ type: "leave" }).catch(() => {});
+    if (this.#wanted && this.connection.status === "connected") {
+      this.#leaving++;
+      const left = () => this.#leaving--;
+      this.ask({ type: "leave" }).then(left, left);
+    }
     this.#exit();
   }
 
@@ -104,10 +111,9 @@ export class Session {
     this.#exit();
   }
 
-  /** Leaves the present player behind, and connects as a new one. @param {string} name */
-  startAfresh(name) {
+  /** Leaves the present player behind, and connects as a new one. */
+  startAfresh() {
     this.connection.send({ type: "leave" });
-    this.credentials.name = name;
     this.connection.drop(DELETED);
   }
 
@@ -156,6 +162,7 @@ export class Session {
   #forgetPlayer() {
     this.credentials.token = this.player = this.queued = null;
     this.#exit();
+    this.listener.forgotten();
   }
 
   async #rejoin() {
@@ -177,7 +184,7 @@ export class Session {
   /** @param {wire.RoomUpdate[]} updates */
   #restore(updates) {
     const info = updates.find((update) => update.type === "room");
-    if (!info) return;
+    if (!info || this.#leaving) return;
     const known = this.room?.info.code === info.code ? this.room : null;
     this.room = known ?? new RoomState(info);
     this.room.restore(updates);

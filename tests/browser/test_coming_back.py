@@ -1,0 +1,149 @@
+"""Quick match, series, the daily deal, public rooms and identity."""
+
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from pyramid_race.protocol import requests
+from tests.browser.clicking import button, play_moves, wait_for_table
+from tests.browser.pages import confirm, play_out, start_race
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+async def open_home(page, server, name):
+    await page.goto(server.url)
+    await page.get_by_label("Your name").fill(name)
+    await page.keyboard.press("Enter")
+    await button(page, "Not you? New player").wait_for()
+
+
+async def test_a_quick_match_is_rated_and_shows_in_the_history(visitor, connect, server):
+    page, rival = await visitor(), await connect("Ada")
+    await open_home(page, server, "Ada")
+    await page.get_by_role("button", name="Quick match").click()
+    await expect(page.locator(".searching")).to_contain_text("Looking for racers")
+    await rival.request(requests.Queue(preset="beginner"))
+    server.clock.skip(5)
+    await expect(page.locator(".countdown")).to_be_visible()
+    server.clock.skip(5)
+    await rival.wait_for_start()
+    while not rival.game.cleared:
+        await rival.play(rival.game.legal_moves()[0])
+    await rival.resign()
+    await confirm(page, "Resign")
+    await expect(page.locator(".standings .tag")).to_have_count(2)
+    await expect(page.locator(".standings .yours .loss")).to_have_text(re.compile(r"^−\d+$"))
+
+    await page.goto(f"{server.url}/?profile")
+    await expect(page.locator(".totals")).to_contain_text(re.compile(r"Rating: Beginner\d+\?"))
+    await page.get_by_role("link", name="Beginner · Rated").click()
+    await expect(page.locator(".tile")).to_have_count(2)
+
+
+async def test_alone_in_the_queue_one_can_cancel_or_take_bots(visitor, server):
+    page = await visitor()
+    await page.goto(server.url)
+    await page.get_by_role("button", name="Quick match").click()
+    await button(page, "Cancel").click()
+    await page.get_by_role("button", name="Quick match").click()
+    await page.locator(".searching").wait_for()
+    server.clock.skip(16)
+    await button(page, "Race bots instead").click()
+    await expect(page.locator(".rival .badge")).to_have_text(["Bot"] * 3)
+
+
+async def test_a_series_keeps_totals_and_names_one_winner(visitor, connect):
+    page, host = await visitor(), await connect("Host")
+    await start_race(page, host, rounds=2)
+    await expect(page.locator(".clock")).to_contain_text("Round 1 of 2")
+    await play_moves(page, ["8c+5h", "draw", "Th+3d"])
+    await host.resign()
+    await confirm(page, "Resign")
+    await expect(page.locator(".next-round")).to_contain_text("Next round in")
+    await button(page, "I'm ready").click()
+    await host.ready()
+    await expect(page.locator(".clock")).to_contain_text("Round 2 of 2")
+    await play_out(host, [])
+    await host.resign()
+    await confirm(page, "Resign")
+    await expect(page.locator("h1")).to_have_text("\u2068Ada\u2069 wins the series")
+    await expect(page.locator(".series .yours td")).to_have_text(
+        ["1", re.compile("^3,"), re.compile("^3,"), "0"]
+    )
+
+
+async def test_the_daily_deal_has_one_try_a_result_to_share_and_opens_the_next_day(visitor, server):
+    page = await visitor(permissions=["clipboard-read", "clipboard-write"])
+    server.clock.skip(86_400 - server.clock.wall() % 86_400 + 60)  # clear of midnight
+    await open_home(page, server, "Ada")
+    await page.get_by_role("link", name="Daily deal").click()
+    await button(page, "Play today's deal").click()
+    await expect(page.locator(".countdown")).to_be_visible()
+    server.clock.skip(3)
+    await wait_for_table(page)
+    await page.goto(f"{server.url}/?daily")
+    await button(page, "Back to your try").click()
+    await confirm(page, "Resign")
+    await expect(page.locator(".proof.sealed")).to_be_visible()
+    await expect(page.get_by_role("link", name="Replay")).to_have_count(0)
+
+    await page.get_by_role("link", name="See the day's table").click()
+    await expect(page.locator(".figures .yours")).to_contain_text("Ada")
+    await expect(button(page, "Play today's deal")).to_have_count(0)
+    await button(page, "Copy my result").click()
+    shared = await page.evaluate("navigator.clipboard.readText()")
+    assert re.fullmatch(r"Pyramid Race · Daily deal [\d-]+\n⬜{7} 0/28 · 0:00\n\S+/\?daily", shared)
+
+    server.clock.skip(86_400)
+    await page.reload()
+    await button(page, "Play today's deal").wait_for()
+    await page.get_by_role("link", name="The day before").click()
+    await expect(page.locator(".proof.ok")).to_be_visible()
+    await page.get_by_role("link", name="Ada").click()
+    await expect(page.locator(".transport")).to_be_visible()
+
+
+async def test_public_rooms_are_listed_as_they_change(visitor, connect, server):
+    page, host, hidden = await visitor(), await connect("Host"), await connect("Hidden")
+    await page.goto(server.url)
+    await hidden.create()
+    await host.create(public=True)
+    await expect(page.locator(".listed bdi")).to_have_text(["Host"])
+    await button(page.locator(".listed"), "Watch").click()
+    await button(page, "Take a seat").click()
+    await host.wait_until(lambda: len(host.view.room.seats) == 2)
+
+
+@pytest.mark.parametrize("server", [{"private": True}], indirect=True)
+async def test_a_private_server_offers_no_public_features(visitor, server):
+    page = await visitor()
+    await open_home(page, server, "Ada")
+    await expect(page.locator(".way b")).to_have_text(["Create a lobby", "Race bots"])
+    await expect(page.locator(".pages a")).to_have_text(["Your races"])
+
+
+async def test_an_identity_moves_to_another_device_and_can_be_left_or_deleted(visitor, server):
+    laptop, phone = await visitor(), await visitor()
+    await open_home(laptop, server, "Ada")
+    await laptop.get_by_role("link", name="Your races").click()
+    await button(laptop, "Get a code").click()
+    code = await laptop.locator(".invite-code").inner_text()
+    identity = await laptop.locator("h1").inner_text()
+
+    await phone.goto(f"{server.url}/?profile")
+    await phone.get_by_label("A code from your other device").fill(code.lower())
+    await phone.keyboard.press("Enter")
+    await expect(phone.locator("h1")).to_have_text(identity)
+
+    await button(laptop, "Not you? New player").click()
+    await button(laptop, "New player").click()
+    await expect(laptop.get_by_label("Your name")).to_have_value("")
+    await phone.reload()
+    await expect(phone.locator("h1")).to_have_text(identity)
+
+    await confirm(phone, "Delete my data")
+    await phone.get_by_role("link", name="Your races").click()
+    await expect(phone.locator("h1 .tag")).to_be_visible()
+    await expect(phone.locator("h1")).not_to_contain_text("Ada")
