@@ -72,18 +72,24 @@ class Codec:
     def decode_message(self, data: bytes | str) -> Message | None:
         """None for a type that only a later server knows. Raises ValueError for a broken frame."""
         try:
-            message: Message = self._decode_message(data)
-        except msgspec.ValidationError:
-            fields = self._decode_plain(data)
-            if not isinstance(fields, dict):
-                raise
-            if not _is_known(fields):
-                return None
-            if fields["type"] != "snapshot":
-                raise
-            known = [part for part in fields.get("messages", ()) if _is_known(part)]
-            return msgspec.convert({"messages": known}, updates.Snapshot)
+            try:
+                message: Message = self._decode_message(data)
+            except msgspec.ValidationError as error:
+                return _known_part(self._decode_plain(data), error)
+        except (RecursionError, OverflowError, TypeError):
+            raise ValueError(f"the frame is not valid {self.name}") from None
         return message
+
+
+def _known_part(fields: object, error: ValueError) -> updates.Snapshot | None:
+    if not isinstance(fields, dict):
+        raise error
+    if not _is_known(fields):
+        return None
+    if fields["type"] != "snapshot" or not isinstance(fields.get("messages"), list):
+        raise error
+    known = [part for part in fields["messages"] if _is_known(part)]
+    return msgspec.convert({"messages": known}, updates.Snapshot)
 
 
 def _is_known(fields: object) -> bool:

@@ -10,13 +10,10 @@ from random import Random
 from time import monotonic
 from zlib import crc32
 
-from pyramid_race.protocol import requests
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race_server.cluster.leases import Leases
 from pyramid_race_server.cluster.membership import Membership, out_of_reach
-from pyramid_race_server.cluster.uplink import refuse_lost
 from pyramid_race_server.live.directory import LOADED_AT_ONCE, Directory
-from pyramid_race_server.live.listener import Listener
 from pyramid_race_server.live.live_room import LiveRoom
 from pyramid_race_server.live.surroundings import Surroundings
 from pyramid_race_server.rooms.openings import Opening
@@ -60,7 +57,6 @@ class Custody(Directory):
         self._membership = membership
         self._epochs: dict[str, int] = {}  # of the rooms that are in the store
         self._acquiring: Counter[str] = Counter()
-        self._unanswered: dict[str, dict[object, tuple[Listener, requests.RoomRequest]]] = {}
         self._lapses_mended = 0
 
     async def drain(self) -> None:
@@ -76,17 +72,6 @@ class Custody(Directory):
         if self.leases.lapses != self._lapses_mended or not self.leases.current:
             await self._confirm([code])  # a snapshot writes nothing, so no commit would tell
         return await super().find(code, awake=awake)
-
-    def tell(self, code: str, listener: Listener, request: requests.RoomRequest) -> None:
-        room = self.rooms.get(code)
-        if request.ref is None or room is None or room.life != "running":
-            super().tell(code, listener, request)
-            return
-        # Its answer waits for a commit, and would be lost with the room if that came back stale.
-        unanswered, key = self._unanswered.setdefault(code, {}), object()
-        unanswered[key] = (listener, request)
-        room.tell(listener, request)
-        room.when_stored(partial(unanswered.__delitem__, key))
 
     async def keep_custody(self) -> None:
         """Mends lapses, and sweeps when the roster changes and now and then besides."""
@@ -197,8 +182,6 @@ class Custody(Directory):
 
     def _gone(self, code: str) -> None:
         self._epochs.pop(code, None)
-        for listener, request in self._unanswered.pop(code, {}).values():
-            refuse_lost(listener, request)
         super()._gone(code)
         self.leases.release([code])
 

@@ -14,13 +14,7 @@ from pyramid_race_server.cluster import wire
 from pyramid_race_server.cluster.bus import Bus
 from pyramid_race_server.cluster.link import Link
 from pyramid_race_server.cluster.membership import out_of_reach
-from pyramid_race_server.live.listener import Listener, Parcel, refusal
-
-
-def refuse_lost(listener: Listener, request: requests.RoomRequest) -> None:
-    """It may have been carried out, so what would show twice is not to be sent again."""
-    repeatable = not isinstance(request, requests.Say | requests.AddBot)
-    listener.send(Parcel(refusal(request, out_of_reach(250 if repeatable else None))))
+from pyramid_race_server.live.listener import Listener, Parcel, refusal, refuse_lost
 
 
 @dataclass(eq=False, slots=True)

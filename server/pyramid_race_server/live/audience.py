@@ -1,6 +1,5 @@
 """Who listens to a room, what they have been told, and what they are told next."""
 
-
 from msgspec.structs import replace
 
 from pyramid_race.cards import DRAW, REDEAL
@@ -63,10 +62,10 @@ class Audience:
         self._changed_yous.add(player)
         if (member := state.members.get(player)) and member.seat:
             self.room_changed = True
-            if state.phase == "racing" and state.race and player in state.race.seats:
-                self.changed_seats.add(state.race.seats[player].seat)
         else:
             self.watchers_changed = True
+        if state.race and state.race.dealt and player in state.race.seats:
+            self.changed_seats.add(state.race.seats[player].seat)
 
     def note_move(self, moved: events.Moved) -> bool:
         """Whether anyone could see it: a draw is nothing to a room of racers alone."""
@@ -111,6 +110,8 @@ class Audience:
         if kinds & {events.Moved, events.Retired}:
             self._release_finished(race)
         if events.Finished in kinds:
+            if race.options.spectate == "off":
+                self.tell_all(views.deal(race, for_racer=False))
             self.changed_seats.update(race.racers)
             self._flush_progress(race)
             self.tell_all(views.results(room, race, self._base_url))
@@ -253,8 +254,7 @@ class Audience:
         moving = {player: self._racers.listeners.pop(player) for player in done}
         self._spectators.listeners |= moving
         if race.ending:
-            if race.options.spectate == "off":
-                self.tell_all(views.deal(race, for_racer=False))
+            self._spectators.forget()
         elif race.dealt:
             self._outbox.post(
                 moving.values(), Parcel(self._spectators.everything(self._room, race))

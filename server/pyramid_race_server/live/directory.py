@@ -10,7 +10,7 @@ from pyramid_race.protocol import answers, requests, updates
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.invites import new_code
 from pyramid_race.rules import Preset
-from pyramid_race_server.live.listener import Listener, Parcel, refusal
+from pyramid_race_server.live.listener import Listener, Parcel, refusal, refuse_lost
 from pyramid_race_server.live.live_room import LiveRoom
 from pyramid_race_server.live.matchmaker import Matchmaker
 from pyramid_race_server.live.notices import Banned, Notice, Renamed
@@ -51,6 +51,7 @@ class Directory:
         self._tasks = tasks
         self._loading: dict[str, asyncio.Task[dict[str, Denied]]] = {}
         self._waiters: dict[str, set[asyncio.Future[bool]]] = {}
+        self._unanswered: dict[str, dict[object, tuple[Listener, requests.RoomRequest]]] = {}
         around.journal.on_stall = self._stall
 
     @property
@@ -105,12 +106,19 @@ class Directory:
             raise unavailable()
 
     def tell(self, code: str, listener: Listener, request: requests.RoomRequest) -> None:
-        if room := self.rooms.get(code):
-            room.tell(listener, request)
-        else:
+        room = self.rooms.get(code)
+        if room is None:
             listener.send(
                 Parcel(refusal(request, Denied(Code.NOT_IN_ROOM, "you are not in a room")))
             )
+        elif request.ref is None or room.life != "running":
+            room.tell(listener, request)
+        else:
+            # Its answer waits for a commit, and would be lost if the room were lost first.
+            unanswered, key = self._unanswered.setdefault(code, {}), object()
+            unanswered[key] = (listener, request)
+            room.tell(listener, request)
+            room.when_stored(partial(unanswered.__delitem__, key))
 
     def drop(self, code: str, listener: Listener) -> None:
         if room := self.rooms.get(code):
@@ -248,6 +256,8 @@ class Directory:
 
     def _gone(self, code: str) -> None:
         del self.rooms[code]
+        for listener, request in self._unanswered.pop(code, {}).values():
+            refuse_lost(listener, request)
         for waiter in self._waiters.pop(code, ()):
             _resolve(waiter, False)
         self.on_room_gone(code)

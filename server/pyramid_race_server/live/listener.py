@@ -5,7 +5,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from pyramid_race.protocol import answers, requests, updates
-from pyramid_race.protocol.errors import Denied
+from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.message import Message
 
 
@@ -50,6 +50,13 @@ def refusal(request: requests.Request, denied: Denied) -> Message:
     if isinstance(request, requests.Move):
         return refused_move(request, denied)
     return answers.Error(denied.code, denied.message, denied.retry_ms, ref=request.ref)
+
+
+def refuse_lost(listener: Listener, request: requests.RoomRequest) -> None:
+    """It may have been carried out, so what would show twice is not to be sent again."""
+    retry_ms = None if isinstance(request, requests.Say | requests.AddBot) else 250
+    denied = Denied(Code.UNAVAILABLE, "the room cannot be reached just now", retry_ms)
+    listener.send(Parcel(refusal(request, denied)))
 
 
 def refused_move(move: requests.Move, denied: Denied) -> updates.Refused:

@@ -81,7 +81,9 @@ class LiveRoom:
         replaced = updates.Removed(code=self.code, reason="replaced")
         if older and older is not listener:
             same_tab = older.caller.instance == caller.instance
-            if resume and (not same_tab or older.caller.since > caller.since):
+            # A join can still arrive over a link that its tab has given up.
+            outdated = same_tab and older.caller.since > caller.since
+            if (resume and not same_tab) or (outdated and (resume or caller.instance)):
                 audience.tell(listener, replaced)
                 return
             audience.tell(older, replaced)

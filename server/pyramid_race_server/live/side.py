@@ -47,5 +47,9 @@ class Side:
                 self._told.pop(line.seat, None)
         return updates.Progress(race.id, lines)
 
+    def forget(self) -> None:
+        """So that the next news skips nothing."""
+        self._told.clear()
+
     def _sight_of(self, race: Race) -> views.Sight:
         return "opponent" if self._racing else views.spectators_sight(race)

@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 
 REQUEST_SECONDS = 8
 _SLOW_DOWN_MS = 500  # long enough to earn a good many messages, not just the next
+_TRY_AGAIN_LATER = 1013
 _NOBODY = Caller("", "")
 
 
@@ -60,6 +61,7 @@ class Visit:
         "put_off",
         "reviews",
         "send",
+        "stepped_out",
         "watching",
     )
 
@@ -75,6 +77,7 @@ class Visit:
         self.open = True
         self.reviews = 0
         self.put_off = 0
+        self.stepped_out = False  # of a room, in the course of the present request
         self._allowance = Allowance(settings.messages_per_second, 1000, settings.message_burst)
         self._excess: Allowance | None = None
         self._chat: Allowance | None = None
@@ -157,6 +160,10 @@ class Visit:
         self.line.close(code, reason)
         self.end()
 
+    def send_away(self, reason: str) -> None:
+        """Has the client connect anew, resume, and repeat what is unanswered."""
+        self.hang_up(_TRY_AGAIN_LATER, reason)
+
     def end(self) -> None:
         """The line is gone."""
         if not self.open:
@@ -208,6 +215,7 @@ class Visit:
         self._backlog = self._task = None
 
     async def _carry_out(self, request: requests.Request) -> None:
+        self.stepped_out = False
         try:
             if isinstance(request, requests.Hello):
                 if self.caller is not _NOBODY:
@@ -217,12 +225,18 @@ class Visit:
             async with asyncio.timeout(REQUEST_SECONDS):
                 await routes.carry_out(self, request)
         except Denied as denied:
-            self.refuse(request, denied)
+            self._give_up(request, denied)
         except TimeoutError:
-            self.refuse(request, unavailable())
+            self._give_up(request, unavailable())
         except Exception:
             log.exception("request failed", extra={"request": type(request).__name__})
             self.refuse(request, Denied(Code.INTERNAL, "the server failed at that"))
+
+    def _give_up(self, request: requests.Request, denied: Denied) -> None:
+        if self.stepped_out:  # a refusal would leave the client believing that it is in the room
+            self.send_away("the request was cut short")
+        else:
+            self.refuse(request, denied)
 
 
 def _hello_first() -> Denied:

@@ -1,0 +1,142 @@
+"""One life of the server process: its real parts, put together as `Server` does."""
+
+import asyncio
+from contextlib import suppress
+from functools import cache
+from random import Random
+
+from pyramid_race.construct import construct_win
+from pyramid_race.deals import Deal, random_deal
+from pyramid_race.protocol.errors import Code, Denied
+from pyramid_race_server.limits import Limits
+from pyramid_race_server.live.directory import Directory
+from pyramid_race_server.live.group_commit import GroupCommit
+from pyramid_race_server.live.listings import Listings
+from pyramid_race_server.live.surroundings import Surroundings
+from pyramid_race_server.metrics import Metrics
+from pyramid_race_server.server import DRAIN_SECONDS
+from pyramid_race_server.tasks import Tasks
+from pyramid_race_server.visits.hub import Hub
+from tests.simulation.disk import Storage
+from tests.simulation.tab import Tab
+from tests.simulation.timeline import Loop, ProcessClock
+
+BASE_URL = "https://pyramid.example"
+_WINS_A_RULE_SET = 8
+
+
+@cache
+def _known_win(rules, number):
+    return construct_win(rules, Random(f"{rules} {number}"))
+
+
+def winnable_deck(world, rules):
+    """Its winning line becomes known to the racers, so that races are won."""
+    deck, line = _known_win(rules, world.random.randrange(_WINS_A_RULE_SET))
+    world.wins[deck[:28], rules] = line
+    return deck
+
+
+class Node:
+    def __init__(self, world):
+        self.listening = False
+        self.loop = loop = Loop(world.timeline)
+        self.storage = Storage(world, loop)
+        self.bots = _Bots(world, self)
+        self._world = world
+        settings, random = world.settings, Random(world.random.random())
+        lag_ms = world.random.choice((0, 0, 1, 30))
+        self.clock = clock = ProcessClock(
+            world.timeline, loop, world.between(0, 10**9), world.wall, lag_ms
+        )
+        metrics, tasks, solver = Metrics(), Tasks(), _Solver(world, loop)
+        self.journal = GroupCommit(self.storage.commit, clock, metrics, settings.commit_gap_ms)
+        around = Surroundings(
+            settings=settings,
+            base_url=BASE_URL,
+            clock=clock,
+            metrics=metrics,
+            journal=self.journal,
+            listings=Listings(clock),
+            solver=solver,
+            bots=self.bots,
+        )
+        self.directory = Directory(around, self.storage, random, tasks)
+        self.hub = Hub(
+            around=around,
+            directory=self.directory,
+            storage=self.storage,
+            solver=solver,
+            limits=Limits(settings),
+            tasks=tasks,
+            random=random,
+            local_only=False,
+            version="simulated",
+        )
+        self._spawn(self._start)
+
+    def stop_gently(self):
+        self.listening = False
+        self._spawn(self._drain)
+
+    def _spawn(self, work):
+        self.loop.call_soon(lambda: self.hub.tasks.spawn(work()))
+
+    async def _start(self):
+        try:
+            await self.directory.start()
+            self.listening = True
+        except Denied:  # the store is away; a supervisor starts the server again
+            self._world.crash()
+
+    async def _drain(self):
+        with suppress(TimeoutError):
+            async with asyncio.timeout(DRAIN_SECONDS):
+                await self.directory.drain()
+        await self.directory.close()
+        self.journal.close()
+        self._world.crash()
+
+
+class _Solver:
+    """Takes its time, but does not search."""
+
+    def __init__(self, world, loop):
+        self._world, self._loop = world, loop
+
+    def find_deal(self, rules, found):
+        world = self._world
+        seeded = world.chance(0.4)
+        self._later(
+            found, random_deal(world.random) if seeded else Deal(winnable_deck(world, rules))
+        )
+
+    def judge(self, rules, deck, judged):
+        self._later(judged, "undecided")
+
+    async def review(self, record, seat):
+        raise Denied(Code.SERVER_FULL, "no reviews are worked out here")
+
+    def _later(self, callback, result):
+        delay_ms = self._world.random.choice((0, 3, 3, 400))
+        self._world.timeline.note_busy(delay_ms)
+        self._world.timeline.after(delay_ms, callback, result, loop=self._loop)
+
+
+class _Bots:
+    """Each is a tab that lives and dies with the process."""
+
+    def __init__(self, world, node):
+        self.tabs = {}
+        self._world, self._node = world, node
+
+    def has_space(self, count):
+        return len(self.tabs) + count <= 6
+
+    def keep(self, code, bots):
+        for key in [key for key in self.tabs if key[0] == code and key[1] not in bots]:
+            self.tabs.pop(key).close()
+        for player in bots:
+            if (code, player) not in self.tabs:
+                self.tabs[code, player] = tab = Tab(self._world, None, bot_player=player)
+                tab.join(code)
