@@ -55,19 +55,7 @@ class Postgres:
             if self._as_user:
                 os.chown(self._folder, self._as_user["user"], self._as_user["group"])
             subprocess.run(
-                [
-                    self._initdb,
-                    "-D",
-                    "data",
-                    "-U",
-                    "racer",
-                    "-A",
-                    "trust",
-                    "-E",
-                    "UTF8",
-                    "--locale=C",
-                    "--no-sync",
-                ],
+                [self._initdb, "-D", "data", "-U", "racer", "-A", "trust", *_PLAIN_AND_QUICK],
                 cwd=self._folder,
                 check=True,
                 stdout=subprocess.DEVNULL,

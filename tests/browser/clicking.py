@@ -55,15 +55,16 @@ async def wait_for_table(page):
 
 
 async def play_moves(page, moves, *, touch=False):
-    for move in moves:
+    for number, move in enumerate(moves):
         if move in ("draw", "redeal"):
             await wait_for_table(page)
             targets = [page.locator(f"button.stock.{move}")]
         else:
             targets = [card(page, name) for name in move.split("+")]
         for target in targets:
-            # The upper left corner: the part of a card that a fan leaves showing.
-            await (target.tap if touch else target.click)(position={"x": 14, "y": 20})
+            # The left edge, which a fan leaves showing. Two quick taps on one spot are one move.
+            spot = {"x": 14, "y": 14 + 20 * (number % 2)}
+            await (target.tap if touch else target.click)(position=spot)
 
 
 async def race_by_clicks(page, url):

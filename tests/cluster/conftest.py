@@ -1,11 +1,10 @@
 import pytest
 
 from tests.cluster.nodes import Cluster
-from tests.redis_server import own_redis, redis_server  # noqa: F401
 
 
 @pytest.fixture
-async def server(redis_server, postgres_url, home):  # noqa: F811
+async def server(redis_server, postgres_url, home):
     """Three nodes in place of the one server, under the usual `connect` and `raw`."""
     async with Cluster(redis_server, postgres_url, home) as cluster:
         await cluster.add(3)

@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from pyramid_race.protocol import updates
 from pyramid_race_server.rooms import events, views
 from pyramid_race_server.store import Sealed
 from tests.simulation.ledger import nameless
@@ -103,8 +102,9 @@ def _compare_views(world, tab, room):
         expect("reveal", view.reveal, views.reveal(room, race))
         expect("proof", view.commitment_holds(own.cards if own else []), view.reveal and True)
         changes = world.node.storage.store.races.rating_changes(race.id) if race.rated else []
-        true = updates.Ratings(race=race.id, changes=changes) if changes else None
-        expect("ratings", view.ratings, true)
+        seen = view.ratings.changes if view.ratings else []
+        deleted = {seat for seat, each in race.racers.items() if not room.names.get(each.player)}
+        expect("ratings", *([c for c in each if c.seat not in deleted] for each in (seen, changes)))
     else:
         clock = views.clock(room, race, now)
         expect("end", (view.clock.ends_ms, view.clock.closing), (clock.ends_ms, clock.closing))

@@ -51,6 +51,10 @@ class GroupCommit:
         if self._next is None and not self._batches:
             self._plan()
 
+    def remove(self, writer: Writer) -> None:
+        """A receipt goes by a room's code, so a lost room must not share one with its successor."""
+        self._waiting.pop(writer, None)
+
     def close(self) -> None:
         self._closed = True
         for timer in (self._next, self._watchdog):
@@ -64,8 +68,9 @@ class GroupCommit:
 
     def _begin(self) -> None:
         writers, self._waiting, self._next = self._waiting, {}, None
-        self._batches = [[(writer, writer.take_append()) for writer in writers]]
-        self._write()
+        if writers:
+            self._batches = [[(writer, writer.take_append()) for writer in writers]]
+            self._write()
 
     def _write(self) -> None:
         if self._closed:

@@ -87,6 +87,8 @@ class LiveRoom:
                 audience.tell(listener, replaced)
                 return
             audience.tell(older, replaced)
+        if self.room.names.get(caller.player, caller.name) != caller.name:
+            self.rename(caller.player, caller.name)  # their ghost bears an earlier name
 
         def arrive(now: int) -> None:
             audience.remove(caller.player)
@@ -106,11 +108,11 @@ class LiveRoom:
         self._part(listener, seating.leave)
 
     def tell(self, listener: Listener, request: requests.RoomRequest) -> None:
-        if self._audience.listeners.get(listener.caller.player) is not listener:
-            self._refuse(listener, request, Denied(Code.NOT_IN_ROOM, "you are not in a room"))
-        elif self.life != "running":
+        if self.life != "running":
             self._around.metrics.refusals[Code.UNAVAILABLE] += 1
             listener.send(Parcel(refusal(request, _held())))
+        elif self._audience.listeners.get(listener.caller.player) is not listener:
+            self._refuse(listener, request, Denied(Code.NOT_IN_ROOM, "you are not in a room"))
         elif isinstance(request, requests.Move):
             try:
                 self._move(listener, request)
@@ -129,8 +131,7 @@ class LiveRoom:
                 self._journal.checkpoint_due |= room.state.aliases.pop(player, None) is not None
                 self._expel(player, now)
             self._store()
-            ghosts = [m.player for m in room.state.seated() if m.ghost and m.ghost.origin == player]
-            for shown_as in (player, *ghosts):
+            for shown_as in (player, *room.state.ghosts_of(player)):
                 self._audience.note_name(shown_as)
 
         if player in self.room.names:
@@ -174,8 +175,7 @@ class LiveRoom:
     def disown(self) -> None:
         """Forgets the room without a word to the store, and sends its listeners to find it anew."""
         if self.life != "gone":
-            self._outbox.discard()
-            listeners = list(self._audience.listeners.values())
+            listeners = [*self._audience.listeners.values(), *self._outbox.discard()]
             self._vanish()
             for listener in listeners:
                 listener.redirect(self.code)
@@ -349,10 +349,11 @@ class LiveRoom:
         """Keeps the journal as it stood, so that the invite rebuilds the room from it."""
         log.exception("room failed", extra={"room": self.code})
         self._around.metrics.room_failures += 1
-        self._outbox.discard()
+        untold = self._outbox.discard()
         self.room.unwritten.clear()
         self._journal.finished, self._journal.checkpoint_due = (), False
         self._end("failed", keep_invite=True)
+        self._outbox.post(untold, Parcel(updates.Removed(code=self.code, reason="failed")))
 
     def _end(self, reason: updates.RemovalReason, *, keep_invite: bool) -> None:
         self.life = "ending"
@@ -374,6 +375,7 @@ class LiveRoom:
         self.life = "gone"
         self._stop_timers()
         self._errands.stop()
+        self._around.journal.remove(self)
         self._on_gone()
 
 

@@ -27,7 +27,8 @@ def answer_move(
         assert race
         return views.moved(race, racer, move.seq, move.ref, legal=caller.legal)
     refused = replace(refused_move(move, denied), card=card)
-    if caller.legal and race and race.dealt and caller.player in race.seats:
+    in_race = race and race.id == move.race and race.dealt and caller.player in race.seats
+    if caller.legal and race and in_race:
         board, legal = views.hints(race, race.seats[caller.player])
         return replace(refused, board=board, legal=legal)
     return refused

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from pyramid_race.protocol.updates import Removed
 from pyramid_race_server.live.listener import Listener, Parcel
 
 _Item = tuple[tuple[Listener, ...], Parcel] | Callable[[], None]
@@ -36,9 +37,15 @@ class Outbox:
         for item in items or ():
             _deliver(item)
 
-    def discard(self) -> None:
-        """The events will never be stored, so nobody may hear of them."""
+    def discard(self) -> list[Listener]:
+        """The events will never be stored, so nobody may hear of them.
+
+        Returns those who were to hear that they are out of the room.
+        """
+        items = [*(self._behind_commit or ()), *(self._behind_next or ())]
         self._behind_commit = self._behind_next = None
+        posts = [item for item in items if isinstance(item, tuple)]
+        return [each for to, parcel in posts if isinstance(parcel.message, Removed) for each in to]
 
     def _add(self, item: _Item) -> None:
         if self._behind_next is not None:

@@ -154,11 +154,17 @@ class State(Struct):
 
     def named_players(self) -> set[str]:
         """Everyone whose name the room may have to show."""
-        present: list[Member | Racer] = [*self.members.values()]
-        present += self.race.racers.values() if self.race else ()
+        present = self._present()
         origins = {each.ghost.origin for each in present if each.ghost and each.ghost.origin}
         return (
             {each.player for each in present}
             | origins
             | set(self.series.scores if self.series else ())
         )
+
+    def ghosts_of(self, player: str) -> list[str]:
+        ghosts = (each for each in self._present() if each.ghost and each.ghost.origin == player)
+        return sorted({each.player for each in ghosts})
+
+    def _present(self) -> list[Member | Racer]:
+        return [*self.members.values(), *(self.race.racers.values() if self.race else ())]

@@ -85,7 +85,8 @@ async def follow(visit: Visit, code: str) -> None:
             await enter(visit, code, watch=visit.watching and visit.code == code, resume=True)
         except Denied as denied:
             if denied.retry_ms is None:
-                visit.tell(updates.Removed(code=code, reason="closed"))
+                kicked = denied.code == Code.KICKED
+                visit.tell(updates.Removed(code=code, reason="kicked" if kicked else "closed"))
                 return
             await asyncio.sleep(denied.retry_ms / 1000)
         else:
