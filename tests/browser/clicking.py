@@ -48,6 +48,7 @@ async def accept_invite(page, invite, name):
 
 async def wait_for_table(page):
     """Until the clock runs and every face-up card is known."""
+    await page.evaluate("new Promise(requestAnimationFrame)")  # so that the last move is drawn
     await page.wait_for_function(
         """() => document.querySelector("button.stock")
             && !document.querySelector(".curtain, [data-card='??']")"""

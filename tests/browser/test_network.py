@@ -178,5 +178,6 @@ async def test_the_first_load_is_under_150_kib_and_all_from_this_server(visitor,
         """() => ["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type))
             .map((load) => [load.name, load.transferSize])"""
     )
-    assert all(url.startswith(server.url) and size for url, size in loads)
+    assert all(url.startswith(server.url) for url, _ in loads)
+    assert all(size for url, size in loads if not url.endswith("icon.svg"))  # the tab fetches that
     assert sum(size for _, size in loads) < 150 * 1024

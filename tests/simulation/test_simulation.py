@@ -17,7 +17,7 @@ from tests.simulation.__main__ import main
 from tests.simulation.world import FAULTS, World
 
 
-def test_two_hundred_stories_meet_every_fault_and_break_no_promise(capsys):
+def test_two_thousand_races_meet_every_fault_and_break_no_promise(capsys):
     assert main(["--races", "2000"]) == 0
     report = capsys.readouterr().out
     assert [fault for fault in (*FAULTS, "second tab") if f"fault: {fault}\n" not in report] == []
