@@ -23,9 +23,8 @@ def request_decoder(codec):
             assert bad.code in (Code.MALFORMED, Code.UNKNOWN_TYPE, Code.INVALID)
             check_message(bad.message)
         else:
-            # A node passes a request on to the room's owner, in MessagePack.
-            again = MSGPACK.decode_request(MSGPACK.encode(request))
-            assert JSON.encode(again) == JSON.encode(request)
+            frame = codec.encode(request)
+            assert codec.encode(codec.decode_request(frame)) == frame
 
     return decode
 

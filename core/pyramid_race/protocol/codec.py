@@ -81,7 +81,7 @@ class Codec:
         return message
 
 
-def _known_part(fields: object, error: ValueError) -> updates.Snapshot | None:
+def _known_part(fields: object, error: Exception) -> updates.Snapshot | None:
     if not isinstance(fields, dict):
         raise error
     if not _is_known(fields):

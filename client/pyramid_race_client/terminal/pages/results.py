@@ -147,7 +147,8 @@ class ResultsPage(RoomPage):
         canvas.write(area.x, area.y, headline, palette.ACCENT, width=area.width)
         details = []
         if mine and len(standings) > 1:
-            details.append(words(f"done.{mine.status}"))
+            if mine.status != "timeout":  # then the ending says why
+                details.append(words(f"done.{mine.status}"))
             details.append(words("results.place", place=mine.place, count=len(standings)))
         if self._results.ending != "finished":
             details.append(words(f"ending.{self._results.ending}"))
