@@ -29,7 +29,9 @@ def sample_record() -> Record:
         run = Run(Game(deck))
         while legal := run.game.legal_moves():
             run.play(random.choice(legal[:2]), 1000 * len(run.log) + random.randrange(1000))
-        racers.append(RecordedRacer(seat=seat, name=f"R{seat}", status="stuck", moves=run.log))
+        racers.append(
+            RecordedRacer(seat=seat, name=f"R{seat}", status="stuck", moves=list(run.log))
+        )
         entries.append(Entry(seat, f"R{seat}", "stuck", run.best))
     return Record(
         version=RECORD_VERSION,

@@ -5,8 +5,9 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from pyramid_race.cards import Deck
+from pyramid_race.move_log import TimedMove
 from pyramid_race.rules import Rules
-from pyramid_race.scoring import RacerStatus, RankBy, Standing, TimedMove
+from pyramid_race.scoring import RacerStatus, RankBy, Standing
 
 RECORD_VERSION = 1
 

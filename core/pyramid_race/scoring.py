@@ -1,26 +1,19 @@
 """Standings: when a racer's figures are taken, what they score, and who is placed where."""
 
+from array import array
 from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from pyramid_race.cards import Move
 from pyramid_race.game import Game
+from pyramid_race.move_log import MoveLog
 from pyramid_race.text import parse_move
 
 RankBy: TypeAlias = Literal["time", "moves", "stock"]
 RacerStatus: TypeAlias = Literal["racing", "won", "stuck", "resigned", "left", "timeout"]
 
 MAX_CREDIT_MS = 250
-
-
-class TimedMove(Struct, frozen=True, gc=False):
-    """An accepted move, the race time of its arrival, and the delay credited for it."""
-
-    move: Move
-    time_ms: int
-    credit_ms: int = 0
 
 
 class Figures(Struct, frozen=True, gc=False):
@@ -55,19 +48,24 @@ class Standing(Struct, frozen=True, kw_only=True):
 class Run:
     """A game played against the clock.
 
-    `best` is taken when `cleared` first reached its highest, and `timeline` holds the time and
-    `cleared` of each best so far. `seen[n]` is the game's `seen` after n moves.
+    `best` is taken when `cleared` first reached its highest.
+    `seen[n]` is the game's `seen` after n moves.
     """
 
-    __slots__ = ("_credit_ms", "best", "game", "log", "seen", "timeline")
+    __slots__ = ("_bests", "_credit_ms", "best", "game", "log", "seen")
 
     def __init__(self, game: Game) -> None:
         self.game = game
-        self.log: list[TimedMove] = []
+        self.log = MoveLog()
         self._credit_ms = 0
         self.seen = bytearray([game.seen])
-        self.timeline: list[tuple[int, int]] = []
+        self._bests = array("q")
         self.best = self._figures(0)
+
+    @property
+    def timeline(self) -> list[tuple[int, int]]:
+        """The time and `cleared` of each best so far."""
+        return list(zip(self._bests[::2], self._bests[1::2], strict=True))
 
     def credit_for(self, time_ms: int, round_trip_ms: int) -> int:
         """The allowance for a move that arrives now over a link with this round trip."""
@@ -79,13 +77,14 @@ class Run:
     def play(self, move: str, time_ms: int, credit_ms: int = 0) -> None:
         """Raises as `Game.play` does, and then changes nothing."""
         before = self.game
-        self.game = game = before.play(move)
-        self.log.append(TimedMove(parse_move(move), time_ms, credit_ms))
+        game = before.play(move)
+        self.log.add(parse_move(move), time_ms, credit_ms)
+        self.game = game
         self._credit_ms += credit_ms
         self.seen.append(game.seen)
         if game.gone != before.gone and game.cleared > self.best.cleared:
             self.best = self._figures(time_ms)
-            self.timeline.append((self.best.time_ms, self.best.cleared))
+            self._bests.fromlist([self.best.time_ms, self.best.cleared])
 
     def _figures(self, time_ms: int) -> Figures:
         game, credit = self.game, self._credit_ms

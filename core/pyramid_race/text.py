@@ -13,19 +13,10 @@ _SEPARATORS = re.compile(r"""[\s,;"'“”‘’\x1a]+""")
 _SPELLINGS = {card.lower(): card for card in CARDS} | {
     "10" + card[1]: card for card in CARDS if card[0] == "T"
 }
-# Every move that can ever be legal, so that the common case is one look-up and one shared string.
-_USUAL_MOVES = {
-    move: move
-    for move in (
-        *(DRAW, REDEAL, UNDO, *CARDS),
-        *(
-            pair(one, other)
-            for one in CARDS
-            for other in CARDS
-            if VALUES[one] + VALUES[other] == 13
-        ),
-    )
-}
+_PAIRS = {pair(one, other) for one in CARDS for other in CARDS if VALUES[one] + VALUES[other] == 13}
+POSSIBLE_MOVES = (DRAW, REDEAL, UNDO, *CARDS, *sorted(_PAIRS))
+# So that the common case is one look-up and one shared string.
+_USUAL_MOVES = {move: move for move in POSSIBLE_MOVES}
 
 
 class BadText(ValueError):

@@ -3,9 +3,9 @@ from random import Random
 import pytest
 
 from pyramid_race import PRESETS, Game, Rules, Status
+from pyramid_race.move_log import TimedMove
 from pyramid_race.record import RECORD_VERSION, Record, RecordedRacer
 from pyramid_race.review import review
-from pyramid_race.scoring import TimedMove
 from pyramid_race.solver import solve
 from pyramid_race.winnable import winnable_deal
 

@@ -41,7 +41,9 @@ def record_of(*games, deck=None, rules=RULES, credit=False, **changes):
         if undo and status == "stuck":
             status = "resigned"
         kind = {"bot": name.endswith("-bot"), "ghost": name.endswith("-ghost")}
-        racers.append(RecordedRacer(seat=seat, name=name, status=status, moves=run.log, **kind))
+        racers.append(
+            RecordedRacer(seat=seat, name=name, status=status, moves=list(run.log), **kind)
+        )
         entries.append(Entry(seat, name, status, run.best, **kind))
     record = Record(
         version=1,

@@ -214,7 +214,7 @@ def _clear_ready(state: State) -> None:
         member.ready = member.automatic
 
 
-encode = msgspec.msgpack.Encoder().encode
+encode = msgspec.msgpack.Encoder(enc_hook=list).encode  # the hook is for a MoveLog
 _decode = msgspec.msgpack.Decoder(reduce(or_, [Checkpoint, *Event.__subclasses__()])).decode
 
 

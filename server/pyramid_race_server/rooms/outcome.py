@@ -72,7 +72,7 @@ def finished_race(room: Room, race: Race, wall_time: float) -> FinishedRace:
                 status=racer.status,
                 bot=racer.bot,
                 ghost=racer.ghost is not None,
-                moves=racer.log,
+                moves=list(racer.log),
             )
             for seat, racer in race.racers.items()
         ],

@@ -3,15 +3,18 @@
 These structs are stored (see `events`), so a new field needs a default, and none may be renamed.
 """
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from pyramid_race.deals import Deal
 from pyramid_race.game import Game
+from pyramid_race.move_log import TimedMove
 from pyramid_race.protocol.options import Level, Options
 from pyramid_race.protocol.updates import Phase, RoomKind
 from pyramid_race.record import ChosenDeal, Ending
 from pyramid_race.rules import Preset
-from pyramid_race.scoring import RacerStatus, Run, TimedMove, to_ms
+from pyramid_race.scoring import RacerStatus, Run, to_ms
 
 
 class Ghost(Struct, frozen=True):
@@ -46,7 +49,7 @@ class Racer(Struct):
     level: Level | None = None
     ghost: Ghost | None = None
     status: RacerStatus = "racing"
-    log: list[TimedMove] = []
+    log: Sequence[TimedMove] = ()
 
 
 class Race(Struct, dict=True):

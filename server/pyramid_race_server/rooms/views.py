@@ -139,7 +139,7 @@ def moved(race: Race, racer: Racer, seq: int, ref: int | None, *, legal: bool) -
     """The answer to move number `seq`, the same however often it is asked for."""
     run = race.runs[racer.seat]
     shown = race.deal.deck[run.seen[seq - 1] : run.seen[seq]]
-    status = racer.status if seq == len(run.log) else "racing"
+    status = racer.status if seq == run.game.moves else "racing"
     if legal:
         return updates.Moved(race.id, seq, status, shown, *hints(race, racer), ref)
     return updates.Moved(race.id, seq, status, shown, ref=ref)

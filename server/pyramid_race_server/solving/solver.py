@@ -29,8 +29,9 @@ class Solver:
     def __init__(self, settings: Settings, tasks: Tasks) -> None:
         self._settings = settings
         self._tasks = tasks
-        self._dealer = Worker(niceness=0)
-        self._analyst = Worker(niceness=10)
+        # On a single core, moves go before deals, and deals before reviews.
+        self._dealer = Worker(niceness=5)
+        self._analyst = Worker(niceness=15)
         self._spare: dict[Rules, list[Deal]] = {}
         self._wanted: dict[Rules, deque[Callable[[Deal], None]]] = {}
         self._reviews: OrderedDict[tuple[str, int], asyncio.Task[Review | None]] = OrderedDict()
