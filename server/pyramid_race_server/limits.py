@@ -22,17 +22,20 @@ class Allowance:
 
     def wait_ms(self, now: int) -> int:
         """0 if one is left."""
-        if self._updated_at is not None:
-            self._left = min(self._burst, self._left + (now - self._updated_at) * self._per_ms)
-        self._updated_at = now
-        return 0 if self._left >= 1 else int((1 - self._left) / self._per_ms) + 1
+        wait_ms = self.take(now)
+        self._left += not wait_ms
+        return wait_ms
 
     def take(self, now: int) -> int:
         """Takes one and returns 0, or returns how long to wait for one."""
-        wait_ms = self.wait_ms(now)
-        if not wait_ms:
-            self._left -= 1
-        return wait_ms
+        if self._updated_at is not None:
+            left = self._left + (now - self._updated_at) * self._per_ms
+            self._left = left if left < self._burst else self._burst
+        self._updated_at = now
+        if self._left < 1:
+            return int((1 - self._left) / self._per_ms) + 1
+        self._left -= 1
+        return 0
 
 
 class _Hourly:

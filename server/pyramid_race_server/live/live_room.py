@@ -188,7 +188,7 @@ class LiveRoom:
     def take_append(self) -> Append:
         self._outbox.commit_began()
         self._committing_arrivals, self._arrivals = self._arrivals, []
-        self._committing_last = self.ending
+        self._committing_last = self.life == "ending"
         return self._journal.take()
 
     def confirm(self, receipt: Receipt, now: int) -> None:
@@ -278,10 +278,11 @@ class LiveRoom:
         now = around.clock.now_ms()
         answer = answer_move(room, listener, request, now, around.settings.max_moves)
         if room.fresh:
-            self._store()
+            self._outbox.hold()
+            around.journal.add(self)
             self._arrivals.append(now)
             around.metrics.moves += 1
-        self._audience.tell(listener, answer)
+        self._outbox.add(((listener,), Parcel(answer)))
         if isinstance(answer, updates.Refused):
             around.metrics.refusals[answer.code] += 1
         elif answer.status != "racing":

@@ -23,11 +23,11 @@ class Outbox:
             self._behind_next = []
 
     def post(self, listeners: Iterable[Listener], parcel: Parcel) -> None:
-        self._add((tuple(listeners), parcel))
+        self.add((tuple(listeners), parcel))
 
     def then(self, callback: Callable[[], None]) -> None:
         """Calls back once all that was posted so far has left."""
-        self._add(callback)
+        self.add(callback)
 
     def commit_began(self) -> None:
         self._behind_commit, self._behind_next = self._behind_next, None
@@ -47,7 +47,7 @@ class Outbox:
         posts = [item for item in items if isinstance(item, tuple)]
         return [each for to, parcel in posts if isinstance(parcel.message, Removed) for each in to]
 
-    def _add(self, item: _Item) -> None:
+    def add(self, item: _Item) -> None:
         if self._behind_next is not None:
             self._behind_next.append(item)
         elif self._behind_commit is not None:

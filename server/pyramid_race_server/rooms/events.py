@@ -137,11 +137,15 @@ class Moved(Event, tag="m", gc=False):
 
     def apply(self, state: State) -> None:
         """Raises as `Game.play` does, and then changes nothing."""
-        race = _race(state)
-        run, racer = race.runs[self.seat], race.racers[self.seat]
+        race = state.race
+        assert race
+        run = race.runs[self.seat]
         run.play(self.move, self.time_ms, self.credit_ms)
-        race.time_ms = max(race.time_ms, self.time_ms)
-        status, window = run.game.status, race.options.finish_window
+        if self.time_ms > race.time_ms:
+            race.time_ms = self.time_ms
+        if (status := run.game.status) == "playing":
+            return
+        racer, window = race.racers[self.seat], race.options.finish_window
         if status is Status.STUCK and not race.options.undo:
             racer.status = "stuck"
         elif status is Status.WON:

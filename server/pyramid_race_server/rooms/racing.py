@@ -49,7 +49,7 @@ def move(
     racer = race.seats.get(player)
     if racer is None:
         raise Denied(Code.NOT_RACING, "you are not in this race")
-    played = len(racer.log)
+    played = race.runs[racer.seat].game.moves
     if 1 <= seq <= played and racer.log[seq - 1].move == parse_move(sent.move):
         return racer
     time_ms = room.clock.read(now)

@@ -102,8 +102,10 @@ class Visit:
             self.hub.around.metrics.refusals[bad.code] += 1
             self.tell(answers.Error(bad.code, bad.message, ref=bad.ref))
             return
-        if not allowed or len(self._backlog or ()) >= settings.message_burst:
+        if not allowed or (self._backlog and len(self._backlog) >= settings.message_burst):
             self.refuse(request, Denied(Code.TOO_FAST, "too many messages", _SLOW_DOWN_MS))
+        elif self._backlog is None and self.code and type(request) is requests.Move:
+            self.hub.directory.tell(self.code, self, request)
         elif self._backlog is None and isinstance(request, requests.RoomRequest):
             self._to_room(request)
         elif self.caller is not _NOBODY and isinstance(request, requests.Ping):
