@@ -18,6 +18,7 @@ from compare import spread
 from redis import Redis
 from servers import OURS, Running, pin_load, running
 
+from pyramid_race.protocol import requests
 from pyramid_race_cli.capacity import run_at_capacity
 from pyramid_race_client import Client
 from pyramid_race_client.load.driver import Driver, Shape
@@ -44,6 +45,13 @@ class PlacedRoom(RacingRoom):
             self.code = opener.view.room.code
             await self.add(watch=False)
             await opener.leave()
+
+    async def start(self) -> None:
+        for racer in self.racers:
+            await racer.ask(requests.Ready())
+        for racer in self.racers:
+            while racer.game is None:
+                await racer.wait()
 
 
 @asynccontextmanager

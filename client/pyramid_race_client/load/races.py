@@ -199,6 +199,8 @@ class Racer(Member):
 
     def _accept(self, moved: updates.Moved) -> None:
         tally, game = self.room.tally, self.game
+        if game and moved.seq <= game.moves:  # it was sent again after the room moved
+            return
         tally.acknowledgements.add(perf_counter() - self._sent_at)
         tally.moves += 1
         self.waiting = False
