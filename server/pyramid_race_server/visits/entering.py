@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 QUICK_MATCH_BOTS: tuple[Level, ...] = ("easy", "medium", "hard")
 _REDIRECT_TRIES = 20
 _PUT_OFF_TRIES = 10
+_TRY_AGAIN_LATER = 1013
 
 
 async def create(visit: Visit, request: requests.Create) -> None:
@@ -91,7 +92,7 @@ async def follow(visit: Visit, code: str) -> None:
             await asyncio.sleep(denied.retry_ms / 1000)
         else:
             return
-    visit.send_away("the room cannot be reached")
+    visit.hang_up(_TRY_AGAIN_LATER, "the room cannot be reached")
 
 
 async def open_room(visit: Visit, opening: openings.Opening, code: str | None = None) -> str:
@@ -124,4 +125,4 @@ def _put_off(visit: Visit) -> None:
     """After a while, has the client connect anew: another node may be in better health."""
     visit.put_off += 1
     if visit.put_off >= _PUT_OFF_TRIES:
-        visit.send_away("the server is not ready")
+        visit.hang_up(_TRY_AGAIN_LATER, "the server is not ready")

@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 REQUEST_SECONDS = 8
 _SLOW_DOWN_MS = 500  # long enough to earn a good many messages, not just the next
-_TRY_AGAIN_LATER = 1013
+_CUT_SHORT = 1011
 _NOBODY = Caller("", "")
 
 
@@ -162,10 +162,6 @@ class Visit:
         self.line.close(code, reason)
         self.end()
 
-    def send_away(self, reason: str) -> None:
-        """Has the client connect anew, resume, and repeat what is unanswered."""
-        self.hang_up(_TRY_AGAIN_LATER, reason)
-
     def end(self) -> None:
         """The line is gone."""
         if not self.open:
@@ -236,7 +232,7 @@ class Visit:
 
     def _give_up(self, request: requests.Request, denied: Denied) -> None:
         if self.stepped_out:  # a refusal would leave the client believing that it is in the room
-            self.send_away("the request was cut short")
+            self.hang_up(_CUT_SHORT, "the request was cut short")
         else:
             self.refuse(request, denied)
 
