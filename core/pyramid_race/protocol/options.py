@@ -1,5 +1,6 @@
 """A lobby's options, and changes to them."""
 
+from functools import cache
 from typing import Any, Literal, TypeAlias
 
 from msgspec import UNSET, Struct, UnsetType
@@ -21,6 +22,8 @@ RANGES = {
     "finish_window": (0, 3600),
     "rounds": (1, 20),
 }
+
+_shared_rules = cache(Rules)  # one object for all rooms stays in the processor's cache
 
 
 class Options(Struct, frozen=True, kw_only=True):
@@ -44,7 +47,7 @@ class Options(Struct, frozen=True, kw_only=True):
 
     @property
     def rules(self) -> Rules:
-        return Rules(self.goal, self.turn, self.stock, self.redeals)
+        return _shared_rules(self.goal, self.turn, self.stock, self.redeals)
 
 
 class Changes(Struct, frozen=True, kw_only=True):

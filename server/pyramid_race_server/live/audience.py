@@ -17,6 +17,24 @@ from pyramid_race_server.rooms.state import Race
 class Audience:
     """A turning point of the race goes out at once. All else is noted, and sent by `flush`."""
 
+    __slots__ = (
+        "_base_url",
+        "_changed_yous",
+        "_chat",
+        "_delivered_clock",
+        "_outbox",
+        "_racers",
+        "_room",
+        "_spectators",
+        "_told_clock",
+        "_told_roles",
+        "_told_you",
+        "changed_seats",
+        "listeners",
+        "room_changed",
+        "watchers_changed",
+    )
+
     def __init__(self, room: Room, outbox: Outbox, base_url: str) -> None:
         self.listeners: dict[str, Listener] = {}
         self.room_changed = False

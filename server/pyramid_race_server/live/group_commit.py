@@ -11,6 +11,7 @@ from pyramid_race_server.store.entries import Append, Receipt, StoreUnavailable
 log = logging.getLogger(__name__)
 
 RETRY_MS = 250
+BUSY_ROOMS_A_MS = 3
 STALL_MS = 1000  # a commit that takes longer counts as an outage
 
 Disk = Callable[[list[Append], Callable[[Receipt | Exception], None]], None]
@@ -25,7 +26,7 @@ class GroupCommit:
     """A failed commit is tried again until it holds; meanwhile `stalled` is true.
 
     A quiet server commits at once. A busy one waits out `gap_ms` since the last commit began,
-    because a commit costs far more than one more event in it.
+    because a commit costs far more than one more event in it; a very busy one, twice that.
     """
 
     def __init__(self, disk: Disk, clock: Clock, metrics: Metrics, gap_ms: int) -> None:
@@ -38,6 +39,7 @@ class GroupCommit:
         self._waiting: dict[Writer, None] = {}
         self._batches: list[list[tuple[Writer, Append]]] = []  # the first is being written
         self._began_at = -gap_ms
+        self._last_size = 0
         self._next: Timer | None = None
         self._watchdog: Timer | None = None
         self._closed = False
@@ -62,12 +64,14 @@ class GroupCommit:
                 timer.cancel()
 
     def _plan(self) -> None:
+        gap_ms = self._gap_ms * (2 if self._last_size > BUSY_ROOMS_A_MS * self._gap_ms else 1)
         self._next = self._clock.call_later(
-            self._began_at + self._gap_ms - self._clock.now_ms(), self._begin
+            self._began_at + gap_ms - self._clock.now_ms(), self._begin
         )
 
     def _begin(self) -> None:
         writers, self._waiting, self._next = self._waiting, {}, None
+        self._last_size = len(writers)
         if writers:
             self._batches = [[(writer, writer.take_append()) for writer in writers]]
             self._write()

@@ -33,6 +33,23 @@ class LiveRoom:
     `on_gone` is called once the room has left memory: asleep, closed, or another node's.
     """
 
+    __slots__ = (
+        "_alarm",
+        "_around",
+        "_arrivals",
+        "_audience",
+        "_committing_arrivals",
+        "_committing_last",
+        "_errands",
+        "_journal",
+        "_on_gone",
+        "_outbox",
+        "_tick",
+        "code",
+        "life",
+        "room",
+    )
+
     def __init__(
         self,
         room: Room,

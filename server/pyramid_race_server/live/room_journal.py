@@ -11,6 +11,17 @@ _SPARE_ALIASES = 500
 class RoomJournal:
     """Set the attributes to say what the next append must do besides storing the new events."""
 
+    __slots__ = (
+        "_epoch",
+        "_next",
+        "_room",
+        "_since_checkpoint",
+        "checkpoint_due",
+        "closed",
+        "finished",
+        "sleep_until",
+    )
+
     def __init__(self, room: Room, epoch: int, next_event: int) -> None:
         self.checkpoint_due = next_event == 0
         self.finished: tuple[FinishedRace, ...] = ()

@@ -42,6 +42,25 @@ class Room:
     stands still until its racers are back.
     """
 
+    __slots__ = (
+        "absent_since",
+        "clock",
+        "expects_someone_until",
+        "found_deal",
+        "fresh",
+        "last_used",
+        "names",
+        "newcomers",
+        "random",
+        "ratings",
+        "round_trips_ms",
+        "starting",
+        "state",
+        "unwritten",
+        "verdict",
+        "waiting_since",
+    )
+
     def __init__(self, state: State, names: dict[str, str], random: Random, now: int) -> None:
         self.state = state
         self.names = names
