@@ -9,7 +9,6 @@ import os
 import pwd
 import shutil
 import signal
-import socket
 import subprocess
 import tempfile
 import time
@@ -21,6 +20,7 @@ import psycopg
 import pytest
 
 from tests.needs import lacking
+from tests.ports import free_port
 
 _PLAIN_AND_QUICK = ("--encoding=UTF8", "--locale=C", "--no-sync")
 
@@ -46,8 +46,7 @@ class Postgres:
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root
             user = pwd.getpwnam("nobody")
             self._as_user = {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": []}
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        self.port = free_port()
 
     def __enter__(self):
         self._folder = Path(tempfile.mkdtemp(prefix="pyramid-postgres-"))

@@ -12,7 +12,7 @@ import pytest
 import redis
 
 from tests.needs import need_program
-from tests.serving import free_port
+from tests.ports import free_port
 
 
 class RedisServer:

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import re
-import socket
 import sys
 from contextlib import asynccontextmanager, closing
 from http.client import HTTPConnection
@@ -12,13 +11,9 @@ from urllib.parse import urlsplit
 from pyramid_race_cli.hosting import make_server
 from pyramid_race_server.clock import Clock
 from pyramid_race_server.settings import Settings
+from tests.ports import free_port
 
 COMMAND = (sys.executable, "-m", "pyramid_race_cli")
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listening:
-        return listening.getsockname()[1]
 
 
 class SkippingClock(Clock):

@@ -5,7 +5,8 @@ from asyncio.subprocess import PIPE
 import pytest
 
 from pyramid_race_cli.main import main
-from tests.serving import COMMAND, free_port, running_server
+from tests.ports import free_port
+from tests.serving import COMMAND, running_server
 
 
 async def bench(url, flags):

@@ -8,8 +8,9 @@ from pyramid_race_client import Client
 from tests.cli.running import finish, run, start
 from tests.games import WIN
 from tests.needs import ROOT, need_program
+from tests.ports import free_port
 from tests.racing import begin, play
-from tests.serving import COMMAND, ServerProcess, fetch, free_port
+from tests.serving import COMMAND, ServerProcess, fetch
 
 
 async def two_bots_race(url, tmp_path, command=COMMAND):

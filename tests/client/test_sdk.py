@@ -7,9 +7,10 @@ from pyramid_race.protocol import answers, requests, updates
 from pyramid_race.protocol.codec import JSON
 from pyramid_race_client import Client, Disconnected, View
 from tests.games import WIN
+from tests.ports import free_port
 from tests.proxy import Proxy
 from tests.racing import begin, lobby_of, play, race_of, watcher_of
-from tests.serving import free_port, running_server
+from tests.serving import running_server
 
 
 @pytest.fixture

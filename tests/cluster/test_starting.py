@@ -7,8 +7,9 @@ import pytest
 from pyramid_race_server import cluster
 from pyramid_race_server.server import CannotStart
 from tests.cluster.nodes import health_becomes
+from tests.ports import free_port
 from tests.redis_server import RedisServer
-from tests.serving import COMMAND, free_port, running_server
+from tests.serving import COMMAND, running_server
 
 
 async def refusal(**settings):

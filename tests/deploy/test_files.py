@@ -13,7 +13,8 @@ import pytest
 
 from pyramid_race_server.settings import Settings
 from tests.needs import ROOT, lacking, need_program
-from tests.serving import fetch, free_port, running_server
+from tests.ports import free_port
+from tests.serving import fetch, running_server
 
 DEPLOY = ROOT / "deploy"
 SECRETS = ("POSTGRES_PASSWORD", "REDIS_PASSWORD", "PYRAMID_RACE_ADMIN_SECRET")

@@ -10,8 +10,9 @@ from pyramid_race_server.settings import Settings
 from tests.browser.clicking import accept_invite, chromium, race_by_clicks
 from tests.deploy.proxies import DOMAIN, NGINX_SITE, caddy, make_certificate, nginx, run_caddy
 from tests.games import WIN
+from tests.ports import free_port
 from tests.racing import Raw, play, race_of
-from tests.serving import fetch, free_port, running_server
+from tests.serving import fetch, running_server
 
 
 @pytest.fixture

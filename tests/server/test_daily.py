@@ -5,9 +5,10 @@ from pyramid_race.protocol import requests
 from pyramid_race.solver import solve
 from pyramid_race.verify import read_record, verify
 from pyramid_race_client import Client
+from tests.ports import free_port
 from tests.racing import denied, play
 from tests.server.test_community import secret_deck
-from tests.serving import SkippingClock, fetch, free_port, running_server
+from tests.serving import SkippingClock, fetch, running_server
 
 TWO_TO_MIDNIGHT = datetime(2030, 3, 1, 23, 58, tzinfo=UTC).timestamp()
 

@@ -11,8 +11,9 @@ from contextlib import asynccontextmanager, suppress
 import msgspec
 import pytest
 
+from tests.ports import free_port
 from tests.racing import play
-from tests.serving import COMMAND, free_port
+from tests.serving import COMMAND
 from tests.store.samples import record_of
 from tests.terminal.driving import PATIENCE_SECONDS, WIN, deck, race
 

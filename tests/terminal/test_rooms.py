@@ -9,8 +9,9 @@ from textual import events
 from pyramid_race.protocol import requests
 from pyramid_race.protocol.invites import spell_code
 from pyramid_race_client import Client
+from tests.ports import free_port
 from tests.racing import play
-from tests.serving import free_port, running_server
+from tests.serving import running_server
 from tests.terminal.driving import WIN, deck, race, terminal
 
 STRANGE = ["İıŞş Çağrı", "你好世界 😀", "שלום עולם", "<script>x</script>", "[bold]x[/]", "{name}"]

@@ -43,6 +43,7 @@ class Room:
     """
 
     __slots__ = (
+        "__weakref__",
         "absent_since",
         "clock",
         "expects_someone_until",
