@@ -1,7 +1,7 @@
 """What relaying and failover cost: python bench/cluster.py --redis URL --database URL
 
-Give it a Redis and a PostgreSQL database that nothing else uses. It starts two nodes on one pinned
-core. One owns every room; the racers are connected to that one, or to the other.
+Give it a Redis and a PostgreSQL on this machine that nothing else uses. It starts two nodes on one
+pinned core. One owns every room; the racers are connected to that one, or to the other.
 """
 
 import argparse
@@ -14,6 +14,8 @@ from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any
 
+import psutil
+import psycopg
 from compare import spread
 from redis import Redis
 from servers import OURS, Running, pin_load, running
@@ -77,9 +79,15 @@ async def move_cost(args: argparse.Namespace, *, relayed: bool) -> Figures:
             used: Any = redis.info("cpu")
         return float(used["used_cpu_sys"] + used["used_cpu_user"])
 
+    with psycopg.connect(args.database) as connection:
+        postmaster = psutil.Process(psutil.Process(connection.info.backend_pid).ppid())
+
+    def postgres_seconds() -> float:
+        return sum(sum(each.cpu_times()[:4]) for each in (postmaster, *postmaster.children()))
+
     async with racing(args, relayed=relayed) as (owner, other, driver):
         meters = {"Owner": owner.cpu_seconds, "Other node": other.cpu_seconds}
-        meters["Redis"] = redis_seconds
+        meters |= {"Redis": redis_seconds, "PostgreSQL": postgres_seconds}
         tally = driver.tally
         tally.reset()
         before = {name: read() for name, read in meters.items()}
@@ -89,7 +97,7 @@ async def move_cost(args: argparse.Namespace, *, relayed: bool) -> Figures:
             for name, read in meters.items()
         }
         return costs | {
-            "All three, µs": sum(costs.values()),
+            "All four, µs": sum(costs.values()),
             "Move to answer, median, ms": tally.acknowledgements.percentile_ms(50) or 0,
             "99th percentile, ms": tally.acknowledgements.percentile_ms(99) or 0,
             "Errors": tally.errors.total(),
@@ -137,7 +145,7 @@ async def main(args: argparse.Namespace) -> None:
             rounds.append(await move_cost(args, relayed=name == "Relayed"))
         for name, rounds in ends.items():
             rounds.append(await failover(args, signal.Signals[name]))
-    costs = ([each["All three, µs"] for each in rounds] for rounds in moves.values())
+    costs = ([each["All four, µs"] for each in rounds] for rounds in moves.values())
     ratio = spread([far / near for near, far in zip(*costs, strict=True)], "×")
     print(f"{table(moves)}\n\nCPU of a relayed move against a local one: {ratio}\n\n{table(ends)}")
 

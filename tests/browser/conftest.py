@@ -7,7 +7,7 @@ import pytest_asyncio
 from pyramid_race_client import Client
 from tests.browser.clicking import PATIENCE_MS, chromium
 from tests.browser.pages import HOME_NETWORK
-from tests.browser.relay import Relay
+from tests.proxy import Proxy
 from tests.serving import running_server
 
 fixture = pytest_asyncio.fixture(loop_scope="module")
@@ -28,8 +28,8 @@ async def server(request):
 
 
 @fixture
-async def relay(server):
-    async with Relay(server.url) as link:
+async def proxy(server):
+    async with Proxy(server.url) as link:
         yield link
 
 

@@ -15,7 +15,7 @@ from tests.browser.clicking import (
     wait_for_table,
 )
 from tests.browser.pages import HOME_NETWORK, confirm, expect_moves, server_has, start_race
-from tests.browser.relay import Relay
+from tests.proxy import Proxy
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -33,10 +33,10 @@ async def expect_clock_of(page, client):
     assert after - 2 <= shown <= before + 4
 
 
-async def test_with_150_ms_of_delay_a_removal_shows_in_the_next_frame(visitor, connect, relay):
+async def test_with_150_ms_of_delay_a_removal_shows_in_the_next_frame(visitor, connect, proxy):
     page, host = await visitor(reduced_motion="no-preference"), await connect("Host")
-    await start_race(page, host, through=relay.url)
-    relay.delay = 0.15
+    await start_race(page, host, through=proxy.url)
+    proxy.delay = 0.15
     await card(page, "8c").click()
     await page.evaluate(
         """() => addEventListener("click", () => {
@@ -64,16 +64,18 @@ async def test_s3_a_reload_keeps_seat_game_and_clock(visitor, connect, server):
 
 
 async def test_s4_it_says_that_the_network_is_lost_and_moves_made_meanwhile_count_once(
-    visitor, connect, relay
+    visitor, connect, proxy
 ):
     page, host = await visitor(failed_requests=True), await connect("Host")
-    await start_race(page, host, through=relay.url)
-    relay.freeze()  # only the heartbeat can notice this
+    await start_race(page, host, through=proxy.url)
+    proxy.freeze()  # only the heartbeat can notice this
     await play_moves(page, ["8c+5h"])
     await expect(page.locator(".link-state")).to_contain_text("Reconnecting")
-    relay.cut()
+    proxy.down = True
+    proxy.cut()
     await play_moves(page, ["draw"])
-    relay.mend()
+    proxy.down = False
+    proxy.thaw()
     await page.evaluate("dispatchEvent(new Event('online'))")
     await expect(page.locator(".link-state")).to_be_empty()
     await play_moves(page, ["Th+3d"])
@@ -134,7 +136,7 @@ async def test_going_home_in_mid_race_gives_nothing_up(visitor, connect):
 
 async def test_a_race_under_a_sub_path_on_plain_http_checks_the_commitment(visitor, server):
     page = await visitor()
-    async with Relay(server.url, prefix="/games/pyramid") as proxy:
+    async with Proxy(server.url, prefix="/games/pyramid") as proxy:
         await race_by_clicks(page, proxy.url.replace("127.0.0.1", HOME_NETWORK) + "/")
         assert await page.evaluate("crypto.subtle") is None
         await page.get_by_role("link", name="Replay").click()

@@ -173,15 +173,15 @@ async def test_c8_a_racer_with_no_move_is_told_at_once(visitor, connect):
 
 
 @pytest.mark.parametrize("server", [{"max_moves": 1}], indirect=True)
-async def test_a_refused_removal_is_rolled_back(visitor, connect, relay):
+async def test_a_refused_removal_is_rolled_back(visitor, connect, proxy):
     page, host = await visitor(), await connect("Host")
-    await start_race(page, host, through=relay.url)
+    await start_race(page, host, through=proxy.url)
     await play_moves(page, ["draw"])
     await wait_for_table(page)
-    relay.freeze()
+    proxy.freeze()
     await play_moves(page, ["8c+5h"])
     await expect(page.locator(".in-pyramid")).to_have_count(26)
-    relay.thaw()
+    proxy.thaw()
     await expect(page.locator(".toast")).to_contain_text("move limit")
     await expect(page.locator(".in-pyramid")).to_have_count(28)
 

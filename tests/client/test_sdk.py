@@ -15,8 +15,7 @@ from tests.serving import running_server
 
 @pytest.fixture
 async def proxy(server):
-    async with Proxy() as proxy:
-        proxy.target = server.url
+    async with Proxy(server.url) as proxy:
         yield proxy
 
 

@@ -97,7 +97,7 @@ async def test_only_the_servers_own_and_allowed_origins_may_connect():
 
 
 async def test_an_invite_made_behind_a_proxy_opens_through_it():
-    async with Proxy("/cards") as proxy, running_server(public_url=proxy.url) as server:
+    async with Proxy(prefix="/cards") as proxy, running_server(public_url=proxy.url) as server:
         proxy.target = server.url
         async with Client(server.url) as host:
             invite = await host.create(countdown=0, **WIN.options)
