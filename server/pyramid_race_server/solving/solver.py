@@ -31,7 +31,7 @@ class Solver:
         self._tasks = tasks
         # On a single core, moves go before deals, and deals before reviews.
         self._dealer = Worker(niceness=5)
-        self._analyst = Worker(niceness=15)
+        self._analyst = Worker(niceness=10)
         self._spare: dict[Rules, list[Deal]] = {}
         self._wanted: dict[Rules, deque[Callable[[Deal], None]]] = {}
         self._reviews: OrderedDict[tuple[str, int], asyncio.Task[Review | None]] = OrderedDict()
