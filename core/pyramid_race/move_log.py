@@ -22,7 +22,7 @@ class TimedMove(Struct, frozen=True, gc=False):
 
 
 class MoveLog(Sequence[TimedMove]):
-    """Takes 12 bytes a move where a list takes 88, which was a sixth of a busy server's memory."""
+    """Takes 12 bytes a move, where a list of structs takes 88."""
 
     __slots__ = ("_triples",)
 
