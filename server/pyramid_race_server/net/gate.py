@@ -44,8 +44,7 @@ class Gate:
     async def keep_alive(self) -> None:
         for group in cycle(self._groups):
             await asyncio.sleep(self.hub.around.settings.ping_seconds / _ROUNDS)
-            for websocket in list(group):
-                websocket.check_pulse()
+            _check_pulses(group)
 
     def flush_soon(self, websocket: WebSocket) -> None:
         """Writes are the cost, so all that one turn of the loop has for a socket goes in one."""
@@ -57,3 +56,9 @@ class Gate:
         websockets, self._unflushed = self._unflushed, []
         for websocket in websockets:
             websocket.flush()
+
+
+def _check_pulses(group: set[WebSocket]) -> None:
+    """Apart from the endless task, whose loop variable would keep the last socket in memory."""
+    for websocket in list(group):
+        websocket.check_pulse()
