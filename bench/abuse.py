@@ -12,6 +12,7 @@ from functools import partial
 from multiprocessing import get_context
 from multiprocessing.synchronize import Event
 
+from reporting import heading, row
 from servers import OURS, Running, pin_load, running
 from websockets.client import ClientProtocol
 from websockets.frames import Frame, Opcode
@@ -84,20 +85,18 @@ async def report(label: str, server: Running, driver: Driver[RacingRoom], second
     tally, cpu = driver.tally, server.cpu_seconds()
     tally.reset()
     await driver.play(seconds)
-    cells = [
+    row(
         label,
         f"{tally.moves:,}",
-        str(tally.errors.total()),
+        tally.errors.total(),
         *(f"{tally.acknowledgements.percentile_ms(rank):.1f} ms" for rank in (50, 99, 100)),
         f"{(server.cpu_seconds() - cpu) / seconds:.0%}",
         f"{server.memory_kib() / 1024:.0f} MiB",
-    ]
-    print(f"| {' | '.join(cells)} |", flush=True)
+    )
 
 
 async def main(seconds: float) -> None:
-    print("| | Moves | Errors | Answer, median | 99th percentile | Longest | Core | Memory |")
-    print("|---" * 8 + "|")
+    heading("", "Moves", "Errors", "Answer, median", "99th percentile", "Longest", "Core", "Memory")
     async with running(OURS) as server:
         driver = Driver(RACE, partial(RacingRoom, server.url, RACE.players))
         async with driver.connected():

@@ -11,6 +11,7 @@ from time import process_time
 from typing import NamedTuple, get_args
 
 from msgspec.structs import replace
+from reporting import heading, row
 
 from pyramid_race import ALL_RULES, HIDDEN, PRESETS, Game, Status
 from pyramid_race.protocol.options import Level
@@ -39,15 +40,6 @@ def race(level: Level, game: Game) -> Result:
             return Result(game.status == Status.WON, game.cleared, paused, process_time() - began)
         paused += strategy.pause(move)
         game = game.play(move)
-
-
-def row(*cells: object) -> None:
-    print(f"| {' | '.join(map(str, cells))} |", flush=True)
-
-
-def heading(*names: str) -> None:
-    row(*names)
-    print("|---" * len(names) + "|")
 
 
 def by_preset(deals: int) -> None:

@@ -16,8 +16,8 @@ from typing import Any
 
 import psutil
 import psycopg
-from compare import spread
 from redis import Redis
+from reporting import markdown, spread
 from servers import OURS, Running, pin_load, running
 
 from pyramid_race.protocol import requests
@@ -130,11 +130,11 @@ async def failover(args: argparse.Namespace, end: signal.Signals) -> Figures:
 
 
 def table(columns: dict[str, list[Figures]]) -> str:
-    lines = [["", *columns], ["---"] * (len(columns) + 1)]
+    lines = []
     for label in next(iter(columns.values()))[0]:
         cells = (spread([each[label] for each in rounds]) for rounds in columns.values())
         lines.append([label, *cells])
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    return markdown(["", *columns], lines)
 
 
 async def main(args: argparse.Namespace) -> None:

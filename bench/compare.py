@@ -7,14 +7,13 @@ is the median of the rounds, and in brackets the least and the most.
 import argparse
 import json
 import shutil
-import statistics
 import subprocess
 import sys
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import asdict
 
 from measuring import Measurement, measure
+from reporting import markdown, spread
 from servers import BARE, COLYSEUS, CONTENDERS, HERE, LEAN, OURS, pin_load, running
 
 from pyramid_race_cli.capacity import run_at_capacity
@@ -104,7 +103,7 @@ def describe(shape: Shape) -> str:
 
 
 def table(rounds: Rounds) -> str:
-    lines = [["", *rounds], ["---"] * (len(rounds) + 1)]
+    lines = []
     for figure, label in FIGURES.items():
         columns = [[getattr(each, figure) for each in found] for found in rounds.values()]
         if figure == "errors":
@@ -114,18 +113,12 @@ def table(rounds: Rounds) -> str:
             if figure in WITH_RATIOS and OURS in rounds and len(rounds) > 1:
                 against = [ratios(rounds[OURS], found, figure) for found in rounds.values()]
                 lines.append([f"{OURS} against it", "", *against[1:]])
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    return markdown(["", *rounds], lines)
 
 
 def ratios(these: list[Measurement], those: list[Measurement], figure: str) -> str:
     pairs = zip(these, those, strict=True)
     return spread([getattr(one, figure) / getattr(other, figure) for one, other in pairs], "×")
-
-
-def spread(values: Sequence[float], unit: str = "") -> str:
-    median = statistics.median(values)
-    style = f",.{2 if median < 3 else 1 if median < 50 else 0}f"
-    return f"{median:{style}}{unit} ({min(values):{style}}–{max(values):{style}})"
 
 
 if __name__ == "__main__":

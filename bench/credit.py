@@ -10,6 +10,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from random import Random
 
+from reporting import heading, row
 from servers import OURS, running
 
 from pyramid_race.cards import Deck, Move
@@ -66,14 +67,14 @@ async def gap_ms(near_url: str, far_url: str, deck: Deck, moves: list[Move], cre
 
 async def main(deals: int) -> None:
     async with running(OURS) as server, delaying_proxy(server.port) as far_url:
-        print("| Moves | Gap without credit | With credit | Gone |\n|---|---|---|---|")
+        heading("Moves", "Gap without credit", "With credit", "Gone")
         for number in range(deals):
             deal, moves = winnable_deal(Rules(), Random(number))
             without, credited = await asyncio.gather(
                 *(gap_ms(server.url, far_url, deal.deck, moves, credit) for credit in (False, True))
             )
             gone = 1 - abs(credited) / without
-            print(f"| {len(moves)} | {without:,} ms | {credited:,} ms | {gone:.1%} |", flush=True)
+            row(len(moves), f"{without:,} ms", f"{credited:,} ms", f"{gone:.1%}")
 
 
 if __name__ == "__main__":

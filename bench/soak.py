@@ -16,6 +16,7 @@ from functools import partial
 from multiprocessing import get_context
 
 import psutil
+from reporting import heading, row
 
 from pyramid_race_cli.capacity import run_at_capacity
 from pyramid_race_cli.hosting import make_server
@@ -43,8 +44,7 @@ def run_wave(url: str) -> None:
 
 
 async def main(races: int) -> None:
-    print("| Races | Moves | Memory | Python blocks | Tasks | Rooms | Sockets | Open files |")
-    print("|---" * 8 + "|")
+    heading("Races", "Moves", "Memory", "Python blocks", "Tasks", "Rooms", "Sockets", "Open files")
     loop, process = asyncio.get_running_loop(), psutil.Process()
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -59,7 +59,7 @@ async def main(races: int) -> None:
                     await until_empty(server.hub.directory.rooms)
                     gc.collect()
                     kinds = list(map(type, gc.get_objects()))
-                    cells = [
+                    row(
                         f"{metrics.races:,}",
                         f"{metrics.moves:,}",
                         f"{process.memory_info().rss / 2**20:.1f} MiB",
@@ -68,8 +68,7 @@ async def main(races: int) -> None:
                         kinds.count(LiveRoom),
                         kinds.count(WebSocket),
                         process.num_fds(),
-                    ]
-                    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+                    )
                     if metrics.races >= races:
                         return
                 await loop.run_in_executor(load, run_wave, server.url)
