@@ -19,7 +19,7 @@ REDIS_TROUBLE = (RedisError, OSError)  # a TimeoutError is an OSError
 _LONGEST_BEAT_SECONDS = 0.5
 
 
-def out_of_reach(retry_ms: int | None = 500) -> Denied:
+def out_of_reach(retry_ms: int = 500) -> Denied:
     return Denied(Code.UNAVAILABLE, "another node cannot be reached just now", retry_ms)
 
 

@@ -291,6 +291,7 @@ class LiveRoom:
         self._step(lambda now: self._audience.note_member(self.room.state.host or ""))
 
     def _move(self, listener: Listener, request: requests.Move) -> None:
+        """The hot path, so `_store` and `Audience.tell` are written out."""
         room, around = self.room, self._around
         now = around.clock.now_ms()
         answer = answer_move(room, listener, request, now, around.settings.max_moves)

@@ -105,7 +105,7 @@ class Visit:
         if not allowed or (self._backlog and len(self._backlog) >= settings.message_burst):
             self.refuse(request, Denied(Code.TOO_FAST, "too many messages", _SLOW_DOWN_MS))
         elif self._backlog is None and self.code and type(request) is requests.Move:
-            self.hub.directory.tell(self.code, self, request)
+            self.hub.directory.tell(self.code, self, request)  # the hot path of `_to_room`
         elif self._backlog is None and isinstance(request, requests.RoomRequest):
             self._to_room(request)
         elif self.caller is not _NOBODY and isinstance(request, requests.Ping):
