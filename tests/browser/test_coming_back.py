@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from pyramid_race.protocol import requests
 from tests.browser.clicking import button, play_moves, wait_for_table
-from tests.browser.pages import confirm, play_out, start_race
+from tests.browser.pages import confirm, start_race
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -65,7 +65,7 @@ async def test_a_series_keeps_totals_and_names_one_winner(visitor, connect):
     await button(page, "I'm ready").click()
     await host.ready()
     await expect(page.locator(".clock")).to_contain_text("Round 2 of 2")
-    await play_out(host, [])
+    await host.wait_for_start()
     await host.resign()
     await confirm(page, "Resign")
     await expect(page.locator("h1")).to_have_text("\u2068Ada\u2069 wins the series")

@@ -11,6 +11,8 @@ from tests.browser.pages import confirm, play_out
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
+ONLY_DRAWS = ["draw"] * 24 + ["redeal"] + ["draw"] * 24
+
 
 async def finished_race(connect, server):
     """Winner wins after 20 seconds; Drawer only draws. Returns the replay's address."""
@@ -19,7 +21,7 @@ async def finished_race(connect, server):
     await winner.start()
     moves = winning_moves()
     await play_out(winner, moves[:3])
-    await play_out(drawer, ["draw"] * 24 + ["redeal"] + ["draw"] * 24)
+    await play_out(drawer, ONLY_DRAWS)
     server.clock.skip(20)
     await drawer.resign()
     await play_out(winner, moves[3:])
@@ -32,8 +34,7 @@ async def test_the_review_names_the_losing_move_and_steps_through_a_win(visitor,
     finding = page.locator(".finding")
     await expect(finding).to_contain_text("(Draw) the deal could no longer be won")
     number = int(re.search(r"move (\d+)", await finding.inner_text())[1])
-    played = ["draw"] * 24 + ["redeal"] + ["draw"] * 24
-    assert winning_moves(Game.from_seed(SEED).play_all(played[: number - 1]))
+    assert winning_moves(Game.from_seed(SEED).play_all(ONLY_DRAWS[: number - 1]))
     await expect(page.locator(".step")).to_contain_text(f"Move {number} of 49")
     await expect(page.locator(".findings")).to_contain_text("53 moves")
 

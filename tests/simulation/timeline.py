@@ -10,7 +10,6 @@ class Violation(Exception):
 
     def __init__(self, rule, detail):
         super().__init__(f"{rule}: {detail}")
-        self.rule = rule
 
 
 class Step:

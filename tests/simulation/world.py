@@ -183,8 +183,8 @@ class World:
         node.loop.kill()
         for tab in node.bots.tabs.values():
             tab.close()
-        connections, notice_ms = self.connections, self.random.choice((0, 0, 3000))
-        for connection in connections:
+        notice_ms = self.random.choice((0, 0, 3000))
+        for connection in self.connections:
             connection.sever(notice_ms, 0)
         self.timeline.after(self.random.choice((10, 500, 5000)), self._revive)
 
