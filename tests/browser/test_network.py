@@ -50,7 +50,7 @@ async def test_with_150_ms_of_delay_a_removal_shows_in_the_next_frame(visitor, c
     await server_has(host, 2, 2)
 
 
-async def test_s3_a_reload_keeps_seat_game_and_clock(visitor, connect, server):
+async def test_a_reload_keeps_seat_game_and_clock(visitor, connect, server):
     page, host = await visitor(), await connect("Host")
     await start_race(page, host)
     await play_moves(page, ["8c+5h", "draw"])
@@ -63,7 +63,7 @@ async def test_s3_a_reload_keeps_seat_game_and_clock(visitor, connect, server):
     await server_has(host, 2, 3)
 
 
-async def test_s4_it_says_that_the_network_is_lost_and_moves_made_meanwhile_count_once(
+async def test_it_says_that_the_network_is_lost_and_moves_made_meanwhile_count_once(
     visitor, connect, proxy
 ):
     page, host = await visitor(failed_requests=True), await connect("Host")
@@ -84,7 +84,7 @@ async def test_s4_it_says_that_the_network_is_lost_and_moves_made_meanwhile_coun
     await expect_moves(page, 3)
 
 
-async def test_s4_after_the_device_has_slept_the_clock_is_fetched_anew(visitor, connect, server):
+async def test_after_the_device_has_slept_the_clock_is_fetched_anew(visitor, connect, server):
     page, host = await visitor(), await connect("Host")
     await start_race(page, host)
     server.clock.skip(120)
@@ -98,7 +98,7 @@ async def test_s4_after_the_device_has_slept_the_clock_is_fetched_anew(visitor, 
     await expect(page.locator(".clock b")).to_have_text(re.compile(r"^(3:00|2:\d\d)$"))
 
 
-async def test_s5_a_second_tab_takes_the_seat_and_the_first_says_so(visitor, connect):
+async def test_a_second_tab_takes_the_seat_and_the_first_says_so(visitor, connect):
     first, host = await visitor(), await connect("Host")
     invite = await start_race(first, host)
     await play_moves(first, ["8c+5h"])
@@ -114,7 +114,7 @@ async def test_s5_a_second_tab_takes_the_seat_and_the_first_says_so(visitor, con
     await expect(second.locator("h1")).to_contain_text("in another tab")
 
 
-async def test_s6_a_device_clock_that_is_an_hour_wrong_changes_nothing(visitor, connect):
+async def test_a_device_clock_that_is_an_hour_wrong_changes_nothing(visitor, connect):
     page, host = await visitor(), await connect("Host")
     await page.clock.set_system_time(time.time() + 3600)
     await accept_invite(page, await host.create(countdown=2), "Ada")

@@ -135,7 +135,7 @@ async def test_the_waste_pairs_and_an_open_stock_plays_and_undo_takes_back(visit
     await server_has(host, 2, 2)
 
 
-async def test_s1_double_and_triple_clicks_lose_no_card_and_double_no_move(visitor, connect):
+async def test_double_and_triple_clicks_lose_no_card_and_double_no_move(visitor, connect):
     page, host = await visitor(reduced_motion="no-preference"), await connect("Host")
     await start_race(page, host)
     spot = await centre(card(page, "5h"))
@@ -151,7 +151,7 @@ async def test_s1_double_and_triple_clicks_lose_no_card_and_double_no_move(visit
     await expect_moves(page, 2)
 
 
-async def test_s2_the_stock_counts_its_redeals_and_then_looks_spent(visitor, connect):
+async def test_the_stock_counts_its_redeals_and_then_looks_spent(visitor, connect):
     page, host = await visitor(), await connect("Host")
     rules = Rules(turn=3, redeals=1)
     await start_race(page, host, turn=rules.turn, redeals=rules.redeals)
@@ -161,7 +161,7 @@ async def test_s2_the_stock_counts_its_redeals_and_then_looks_spent(visitor, con
     await expect(page.locator("button.stock.spent")).to_be_disabled()
 
 
-async def test_c8_a_racer_with_no_move_is_told_at_once(visitor, connect):
+async def test_a_racer_with_no_move_is_told_at_once(visitor, connect):
     page, host = await visitor(), await connect("Host")
     game, moves = Game.from_seed(SEED, Rules(turn=3, redeals=0)), []
     while legal := game.legal_moves():

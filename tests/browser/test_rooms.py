@@ -21,7 +21,7 @@ NAMES = [
 ]
 
 
-async def test_s7_any_name_or_chat_line_is_shown_whole_as_text(visitor, connect):
+async def test_any_name_or_chat_line_is_shown_whole_as_text(visitor, connect):
     page, host = await visitor(**PHONE), await connect("Host")
     invite = await host.create(watch=True, countdown=0)
     await accept_invite(page, invite, "Ada")
@@ -43,9 +43,7 @@ async def test_s7_any_name_or_chat_line_is_shown_whole_as_text(visitor, connect)
     assert await page.locator("#app script").count() == 0
 
 
-async def test_s8_an_invite_opens_however_typed_and_a_wrong_one_has_a_way_on(
-    visitor, connect, server
-):
+async def test_an_invite_opens_however_typed_and_a_wrong_one_has_a_way_on(visitor, connect, server):
     page, host = await visitor(), await connect("Host")
     await host.create(players=1, countdown=0)
     code = host.view.room.code
@@ -67,7 +65,7 @@ async def test_s8_an_invite_opens_however_typed_and_a_wrong_one_has_a_way_on(
     await button(page, "Only watch").wait_for()
 
 
-async def test_r5_results_stay_until_one_moves_on_from_anothers_rematch(visitor, connect):
+async def test_results_stay_until_one_moves_on_from_anothers_rematch(visitor, connect):
     page, host = await visitor(), await connect("Host")
     await start_race(page, host)
     await host.resign()

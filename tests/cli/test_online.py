@@ -97,7 +97,7 @@ async def test_a_setting_can_be_a_variable(home, monkeypatch):
         assert (await host.create()).startswith("https://race.example/r/")
 
 
-async def test_o4_a_server_that_is_told_to_stop_resumes_its_race_and_logs_no_secret(home):
+async def test_a_server_that_is_told_to_stop_resumes_its_race_and_logs_no_secret(home):
     async with ServerProcess(home, "--log-level", "debug") as server, Client(server.url) as racer:
         await racer.create(countdown=0, **WIN.options)
         await racer.add_bot("easy")

@@ -48,7 +48,7 @@ async def test_a_refusal_takes_back_the_moves_behind_it(connect):
     assert await racer.play("Kd")
 
 
-async def test_r8_moves_whose_answers_were_lost_are_not_doubled(connect, proxy, remote):
+async def test_moves_whose_answers_were_lost_are_not_doubled(connect, proxy, remote):
     watcher = await watcher_of(connect, remote)
     proxy.deaf = True
     sent = asyncio.create_task(play(remote, WIN.moves[:20]))
@@ -119,7 +119,7 @@ async def test_a_reveal_that_does_not_fit_is_caught(connect):
 
 
 @pytest.mark.parametrize("device_ms", [0, 3_600_000, -3_600_000])
-def test_s6_the_clock_counts_from_the_servers_word_whatever_the_device_says(device_ms):
+def test_the_clock_counts_from_the_servers_word_whatever_the_device_says(device_ms):
     now = device_ms
     view = View(lambda: now)
     view.apply(updates.Clock(race="r", time_ms=0, wait_ms=3000, ends_ms=60_000, closing=False))

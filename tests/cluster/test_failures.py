@@ -84,7 +84,7 @@ async def test_the_owner_is_killed(cluster, postgres_url):
         assert len(cluster.owners_of(race.code)) == 1
 
 
-async def test_r10_a_dead_nodes_rooms_are_taken_over_though_nobody_asks(cluster):
+async def test_a_dead_nodes_rooms_are_taken_over_though_nobody_asks(cluster):
     owner = await cluster.add_process()
     heir = await cluster.add()
     async with Witness(owner.url) as racer, Witness(heir.url) as reader:
@@ -106,7 +106,7 @@ async def test_r10_a_dead_nodes_rooms_are_taken_over_though_nobody_asks(cluster)
         await reader.wait_until(lambda: listings[-1] == [])
 
 
-async def test_o5_the_owner_is_frozen_past_its_lease_and_thawed(cluster, postgres_url):
+async def test_the_owner_is_frozen_past_its_lease_and_thawed(cluster, postgres_url):
     owner = await cluster.add_process()
     await cluster.add(2)
     async with race_on(cluster) as race:
@@ -193,7 +193,7 @@ async def test_a_node_that_alone_cannot_store_loses_its_rooms(cluster, postgres_
             await race.finish(postgres_url)
 
 
-async def test_o4_all_nodes_are_restarted_in_turn(redis_server, postgres_url, home):
+async def test_all_nodes_are_restarted_in_turn(redis_server, postgres_url, home):
     # No lease runs out within this test, so every room that moves was handed over.
     async with Cluster(redis_server, postgres_url, home, 10 * LONG_LEASE_MS) as cluster:
         for _ in range(3):
@@ -209,7 +209,7 @@ async def test_o4_all_nodes_are_restarted_in_turn(redis_server, postgres_url, ho
             assert '"level": "error"' not in node.log.read_text()
 
 
-async def test_o4_a_draining_node_opens_no_room_and_stops_the_clock_to_hand_over(server, raw):
+async def test_a_draining_node_opens_no_room_and_stops_the_clock_to_hand_over(server, raw):
     async with race_on(server) as race:
         owner, latecomer, relayed = server.nodes[0], await raw(), race.racers[1]
         server.clock.skip(20)
@@ -221,7 +221,7 @@ async def test_o4_a_draining_node_opens_no_room_and_stops_the_clock_to_hand_over
         assert server.owners_of(race.code) in ([server.nodes[1]], [server.nodes[2]])
 
 
-async def test_o5_of_two_owners_one_can_write_and_ratings_change_once(server, connect):
+async def test_of_two_owners_one_can_write_and_ratings_change_once(server, connect):
     racers = [await connect("Ada"), await connect("Bea")]
     for racer in racers:
         await racer.request(requests.Queue())
@@ -259,7 +259,7 @@ async def test_o5_of_two_owners_one_can_write_and_ratings_change_once(server, co
     assert viewer.view.ratings == changes[0]
 
 
-async def test_o5_a_stale_owner_shows_no_snapshot_of_the_past(server, connect):
+async def test_a_stale_owner_shows_no_snapshot_of_the_past(server, connect):
     first, second, _ = server.nodes
     host = await connect("Ada", first.url)
     invite, code = await host.create(), host.view.room.code

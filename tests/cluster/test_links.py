@@ -139,7 +139,7 @@ async def test_a_number_too_large_to_relay_is_refused_as_anywhere(server, connec
     assert await relayed.code_of("configure", options={"players": 3}) is None
 
 
-async def test_r10_nothing_of_an_empty_room_stays_on_a_node_or_in_redis(server, connect):
+async def test_nothing_of_an_empty_room_stays_on_a_node_or_in_redis(server, connect):
     for client in await lobby_of(connect, 3):
         await client.leave()
     with denied("no_such_room"):

@@ -18,7 +18,7 @@ from pyramid_race.protocol.options import Changes, Options, change_options
         ("FHJK2346", "[::1]:8765/", "http://[::1]:8765"),
     ],
 )
-def test_s8_an_invite_opens_however_it_is_typed(invite, server, base):
+def test_an_invite_opens_however_it_is_typed(invite, server, base):
     assert parse_invite(invite, server) == (base, "FHJK2346")
 
 
@@ -35,11 +35,11 @@ def test_the_socket_lies_under_the_servers_path():
 
 
 @pytest.mark.parametrize("name", ["İpek Işık", "李雷", "👩‍👩‍👧", "نور", "<script>", "[bold]x"])
-def test_s7_a_name_stays_whole(name):
+def test_a_name_stays_whole(name):
     assert clean_name(name) == name
 
 
-def test_s7_control_codes_become_visible_text():
+def test_control_codes_become_visible_text():
     assert clean_name("\x1b[31mred\x9b\u202e\n\tx") == "␛[31mred\ufffd x"
 
 

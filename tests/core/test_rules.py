@@ -21,7 +21,7 @@ def test_an_unknown_option_is_named():
         Rules(turn=2)
 
 
-def test_c1_the_last_waste_card_plays_when_the_stock_is_empty():
+def test_the_last_waste_card_plays_when_the_stock_is_empty():
     game = position(
         """
           Ah
@@ -43,7 +43,7 @@ def test_c1_the_last_waste_card_plays_when_the_stock_is_empty():
         ("waste: 2c", 0, "redeal", "no_redeals"),
     ],
 )
-def test_c2_draws_and_redeals_are_refused_with_their_reason(piles, redeals, move, reason):
+def test_draws_and_redeals_are_refused_with_their_reason(piles, redeals, move, reason):
     assert refusal(position(f"Kh\n{piles}", redeals=redeals), move) == reason
 
 
@@ -62,7 +62,7 @@ def test_c2_draws_and_redeals_are_refused_with_their_reason(piles, redeals, move
         ("8d", "not_king"),
     ],
 )
-def test_c3_each_refused_removal_has_its_own_reason(move, reason):
+def test_each_refused_removal_has_its_own_reason(move, reason):
     game = position("""
             Kd
           5c  2h
@@ -74,18 +74,18 @@ def test_c3_each_refused_removal_has_its_own_reason(move, reason):
 
 
 @pytest.mark.parametrize("left", ["2c", "2c 3c", "2c 3c 4c"])
-def test_c4_turn_three_draws_what_is_left(left):
+def test_turn_three_draws_what_is_left(left):
     game = position(f"Ah\nstock: {left}", turn=3).play("draw")
     assert (game.waste, game.stock) == (tuple(left.split()), ())
     assert left.split()[-1] in game.free_cards()
 
 
-def test_c5_the_last_legal_move_wins():
+def test_the_last_legal_move_wins():
     game = position("Ah\nwaste: Qs", redeals=0).play("Qs+Ah")
     assert (game.status, game.legal_moves()) == ("won", [])
 
 
-def test_c6_an_empty_pyramid_wins_only_under_relaxed():
+def test_an_empty_pyramid_wins_only_under_relaxed():
     drawing = "Kh\nstock: 2c"
     won = position(drawing).play("Kh")
     assert (won.status, won.legal_moves(), refusal(won, "draw")) == ("won", [], "game_over")
@@ -100,12 +100,12 @@ def test_c6_an_empty_pyramid_wins_only_under_relaxed():
         ("Ah\nwaste: 2c", {"redeals": 1}, "redeal"),
     ],
 )
-def test_c7_one_move_left_is_not_stuck(drawing, rules, only):
+def test_one_move_left_is_not_stuck(drawing, rules, only):
     game = position(drawing, **rules)
     assert (game.status, legal(game)) == ("playing", {only})
 
 
-def test_c8_nothing_left_is_stuck():
+def test_nothing_left_is_stuck():
     assert position("Ah\nwaste: 6c 7d", redeals=0).status == "stuck"
 
 
@@ -130,7 +130,7 @@ def test_a_redeal_puts_the_first_card_drawn_on_top_and_draws_nothing():
 
 
 @pytest.mark.parametrize("moves", [["8s+5c"], ["draw"], ["draw", "redeal"]])
-def test_c9_one_undo_restores_the_whole_move(moves):
+def test_one_undo_restores_the_whole_move(moves):
     drawing = "Ah\n5c Kd\nwaste: 8s\nstock: 2c 3c"
     before = position(drawing, undo=True, turn=3).play_all(moves[:-1])
     after = before.play(moves[-1]).play("undo")
@@ -140,7 +140,7 @@ def test_c9_one_undo_restores_the_whole_move(moves):
     assert "undo" not in legal(after)
 
 
-def test_c9_undo_goes_back_to_the_start_and_never_undoes_an_undo():
+def test_undo_goes_back_to_the_start_and_never_undoes_an_undo():
     start = Game.from_seed("giza", undo=True)
     assert refusal(start, "undo") == "nothing_to_undo"
     game = start.play_all(["Ks", "draw", "undo", "undo"])
@@ -149,7 +149,7 @@ def test_c9_undo_goes_back_to_the_start_and_never_undoes_an_undo():
     assert refusal(Game.from_seed("giza").play("draw"), "undo") == "undo_off"
 
 
-def test_c10_a_refused_move_leaves_no_trace():
+def test_a_refused_move_leaves_no_trace():
     game = Game.from_seed("giza")
     refusal(game, "Kc")
     assert game.play("Ks") == Game.from_seed("giza").play("Ks")

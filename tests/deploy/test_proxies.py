@@ -37,7 +37,7 @@ def by_address(url):
     return url.replace(DOMAIN, "127.0.0.1")
 
 
-async def test_o2_a_browser_races_through_nginx_with_tls_under_a_sub_path(folder):
+async def test_a_browser_races_through_nginx_with_tls_under_a_sub_path(folder):
     make_certificate(folder)
     asked, errors = [], []
     async with (
@@ -64,7 +64,7 @@ async def test_o2_a_browser_races_through_nginx_with_tls_under_a_sub_path(folder
     assert errors == []
 
 
-async def test_o2_an_idle_lobby_outlasts_the_proxys_patience(folder):
+async def test_an_idle_lobby_outlasts_the_proxys_patience(folder):
     """Scaled down from 60 s. A server that does not ping shows when the patience has run out."""
     (shipped_seconds,) = re.findall(r"proxy_read_timeout (\d+)s", NGINX_SITE)
     assert 4 * Settings().ping_seconds <= int(shipped_seconds)

@@ -161,7 +161,7 @@ def test_a_thousand_waiting_players_are_each_matched_once():
     )
 
 
-async def test_r10_only_public_rooms_are_listed_and_an_empty_one_leaves_list_and_memory(
+async def test_only_public_rooms_are_listed_and_an_empty_one_leaves_list_and_memory(
     server, connect
 ):
     reader = await connect()

@@ -53,7 +53,7 @@ async def test_a_silent_socket_and_one_without_a_hello_are_closed(server, raw):
 
 
 @limited(ping_seconds=1)
-async def test_r6_a_link_that_has_gone_silent_is_noticed(connect, raw):
+async def test_a_link_that_has_gone_silent_is_noticed(connect, raw):
     silent, guest = await raw(), await connect()
     await silent.ask("create")
     await guest.join((await silent.until("room"))["code"])
@@ -198,7 +198,7 @@ async def test_reviews_wait_in_a_bounded_queue(connect, raw):
 
 
 @limited(max_write_bytes=1 << 14, messages_per_second=10_000, chat_per_minute=10**6)
-async def test_o1_a_spectator_that_stops_reading_is_cut_off(server, connect):
+async def test_a_spectator_that_stops_reading_is_cut_off(server, connect):
     (racer,) = await race_of(connect, 1)
     narrow = socket.socket()
     narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)

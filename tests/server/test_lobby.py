@@ -15,7 +15,7 @@ def seated(client):
     return [member.name for member in client.view.room.seats]
 
 
-async def test_r1_a_client_that_drops_while_joining_leaves_no_seat(connect, raw):
+async def test_a_client_that_drops_while_joining_leaves_no_seat(connect, raw):
     (host,) = await lobby_of(connect, 1, players=2)
     for _ in range(5):
         ghost = await raw("Ghost")
@@ -27,7 +27,7 @@ async def test_r1_a_client_that_drops_while_joining_leaves_no_seat(connect, raw)
     await friend.wait_until(lambda: friend.view.watchers.count == 0)
 
 
-async def test_r2_one_of_twenty_gets_the_last_seat_and_the_next_is_offered_in_turn(connect):
+async def test_one_of_twenty_gets_the_last_seat_and_the_next_is_offered_in_turn(connect):
     (host,) = await lobby_of(connect, 1, players=2)
     rivals = [await connect(f"Rival {number}") for number in range(20)]
     await asyncio.gather(*(rival.join(host.view.room.invite) for rival in rivals))
@@ -39,7 +39,7 @@ async def test_r2_one_of_twenty_gets_the_last_seat_and_the_next_is_offered_in_tu
     await host.wait_until(lambda: seated(host) == ["Racer 1", first_in_line.name])
 
 
-async def test_r5_two_rematches_are_one_and_the_old_invite_leads_to_it(connect):
+async def test_two_rematches_are_one_and_the_old_invite_leads_to_it(connect):
     racers = await race_of(connect, 2, players=3)
     invite = racers[0].view.room.invite
     await asyncio.gather(*(racer.resign() for racer in racers))
@@ -53,7 +53,7 @@ async def test_r5_two_rematches_are_one_and_the_old_invite_leads_to_it(connect):
     assert racers[0].view.race == late.view.race
 
 
-async def test_r6_when_the_host_leaves_the_person_present_longest_can_start(connect):
+async def test_when_the_host_leaves_the_person_present_longest_can_start(connect):
     host, bot = await connect("Host"), await connect("Bot", bot=True)
     invite = await host.create(countdown=0, **WIN.options)
     await bot.join(invite)
@@ -66,7 +66,7 @@ async def test_r6_when_the_host_leaves_the_person_present_longest_can_start(conn
     await begin([heir, other, bot])
 
 
-async def test_r6_a_dropped_host_keeps_the_role_for_two_minutes_and_gets_it_back(server, connect):
+async def test_a_dropped_host_keeps_the_role_for_two_minutes_and_gets_it_back(server, connect):
     host, heir = await lobby_of(connect, 2)
     invite = host.view.room.invite
     await host.close()
@@ -190,7 +190,7 @@ async def test_spectators_chat_reaches_a_racer_only_when_their_game_is_over(conn
     assert {line.text for line in racer.view.chat} == {line.text for line in early.view.chat}
 
 
-async def test_s7_names_and_chat_arrive_whole_as_text(connect):
+async def test_names_and_chat_arrive_whole_as_text(connect):
     host = await connect("İpek 李雷 نور 🙂")
     await host.create()
     await host.say("<script>[bold]\x1b[2J ş")
@@ -202,7 +202,7 @@ async def test_s7_names_and_chat_arrive_whole_as_text(connect):
         await host.say("hello?")
 
 
-async def test_s8_a_code_opens_however_typed_and_a_wrong_one_forfeits_nothing(connect, raw):
+async def test_a_code_opens_however_typed_and_a_wrong_one_forfeits_nothing(connect, raw):
     (racer,) = await race_of(connect, 1)
     code, guest = racer.view.room.code, await raw()
     assert await guest.code_of("join", code=f" {code[:4].lower()} {code[4:].lower()}") is None

@@ -61,7 +61,7 @@ async def test_http_is_read_only(server):
     assert (await fetch(f"{server.url}/healthz", Cookie="x" * 40_000)).status == 431
 
 
-async def test_r9_a_record_opens_only_after_its_race_and_holds_no_secret(server, connect):
+async def test_a_record_opens_only_after_its_race_and_holds_no_secret(server, connect):
     (racer,) = await race_of(connect, 1)
     await racer.say("between us")
     url = f"{server.url}/races/{racer.view.race.id}.json"

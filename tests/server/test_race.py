@@ -63,7 +63,7 @@ async def test_other_rule_sets_race_too(connect, rules):
     assert (await racer.wait_for_results()).standings[0].cleared == 52
 
 
-async def test_c8_a_stuck_racer_is_told_with_the_move(connect):
+async def test_a_stuck_racer_is_told_with_the_move(connect):
     racer, _ = await race_of(connect, 2, LOSS)
     await play(racer, LOSS.moves[:-1])
     assert racer.racing
@@ -71,7 +71,7 @@ async def test_c8_a_stuck_racer_is_told_with_the_move(connect):
     assert not racer.racing
 
 
-async def test_c9_with_undo_a_stuck_racer_goes_on_and_keeps_their_best(connect):
+async def test_with_undo_a_stuck_racer_goes_on_and_keeps_their_best(connect):
     (racer,) = await race_of(connect, 1, LOSS, undo=True)
     await play(racer, LOSS.moves)
     assert racer.racing
@@ -81,7 +81,7 @@ async def test_c9_with_undo_a_stuck_racer_goes_on_and_keeps_their_best(connect):
     assert (await racer.wait_for_results()).standings[0].cleared == LOSS.end["cleared"]
 
 
-async def test_c10_a_legal_move_plays_after_a_refused_one(connect):
+async def test_a_legal_move_plays_after_a_refused_one(connect):
     (racer,) = await race_of(connect, 1)
     with denied("stock_not_empty"):
         await racer.play("redeal", check=False)
@@ -161,7 +161,7 @@ async def test_the_host_ends_a_race_and_a_leaver_keeps_their_standing(connect):
     ]
 
 
-async def test_r3_a_public_id_opens_nothing_and_a_spectator_cannot_move(connect, raw):
+async def test_a_public_id_opens_nothing_and_a_spectator_cannot_move(connect, raw):
     (racer,) = await race_of(connect, 1)
     race = racer.view.race.id
     thief = await raw("Thief", token=racer.welcome.player.id)
@@ -172,14 +172,14 @@ async def test_r3_a_public_id_opens_nothing_and_a_spectator_cannot_move(connect,
     await play(racer, WIN.moves)
 
 
-async def test_r4_racers_who_win_together_all_count(connect):
+async def test_racers_who_win_together_all_count(connect):
     racers = await race_of(connect, 4)
     await asyncio.gather(*(play(racer, WIN.moves[:-1]) for racer in racers))
     assert await asyncio.gather(*(racer.play(WIN.moves[-1]) for racer in racers)) == [True] * 4
     assert set(statuses(await racers[0].wait_for_results()).values()) == {"won"}
 
 
-async def test_r7_nothing_changes_a_result(server, connect, raw):
+async def test_nothing_changes_a_result(server, connect, raw):
     (host,) = await lobby_of(connect, 1, players=2, time_limit=30)
     late = await raw()
     await late.ask("join", code=host.view.room.code)
@@ -197,7 +197,7 @@ async def test_r7_nothing_changes_a_result(server, connect, raw):
     assert await late.code_of("move", race=race, seq=1, move="draw") == "wrong_race"
 
 
-async def test_r8_a_move_sent_again_after_a_reconnect_is_applied_once(connect, raw):
+async def test_a_move_sent_again_after_a_reconnect_is_applied_once(connect, raw):
     first = await raw()
     await first.ask("create", options={"players": 1, "countdown": 0, **WIN.options})
     await first.ask("ready")
@@ -229,9 +229,7 @@ async def test_moves_sent_behind_a_refused_one_are_refused_too(raw):
     assert (moved["board"]["waste"], moved["board"]["stock"]) == (["3c"], 23)
 
 
-async def test_s5_the_newest_connection_takes_the_seat_and_an_older_one_does_not_fight(
-    connect, raw
-):
+async def test_the_newest_connection_takes_the_seat_and_an_older_one_does_not_fight(connect, raw):
     (older,) = await race_of(connect, 1)
     code = older.view.room.code
     await older.play("draw")

@@ -1,4 +1,4 @@
-"""R9: what each kind of viewer is sent, searched byte by byte."""
+"""What each kind of viewer is sent, searched byte by byte."""
 
 import re
 
@@ -21,7 +21,7 @@ async def boards_at(viewer, code):
 
 @pytest.mark.parametrize("spectate", ["open", "guarded", "off"])
 @pytest.mark.parametrize("rules", [Rules(), Rules("strict", 3, "open", 1)], ids=str)
-async def test_r9_no_viewer_is_sent_a_card_seed_or_token_that_is_not_theirs(raw, rules, spectate):
+async def test_no_viewer_is_sent_a_card_seed_or_token_that_is_not_theirs(raw, rules, spectate):
     game = recorded(rules, "stuck")
     fast, slow, done, early, late = viewers = [await raw(legal=True) for _ in range(5)]
     options = {"players": 3, "countdown": 0.05, "spectate": spectate, "rank_by": "moves"}
@@ -89,7 +89,7 @@ async def test_r9_no_viewer_is_sent_a_card_seed_or_token_that_is_not_theirs(raw,
         assert (await viewer.until("reveal"))["deck"] == game.deck
 
 
-async def test_r9_a_refusal_says_nothing_of_where_a_hidden_card_lies(raw):
+async def test_a_refusal_says_nothing_of_where_a_hidden_card_lies(raw):
     racer = await raw()
     await racer.ask("create", options={"players": 1, "countdown": 0, "seed": "giza"})
     await racer.ask("ready")

@@ -50,7 +50,7 @@ def test_people_get_the_moves_of_one_deal_and_a_tally_of_many(solve, decks):
     assert "1 winnable, 1 not winnable, 0 unknown" in out
 
 
-def test_c11_a_spent_budget_is_unknown(solve):
+def test_a_spent_budget_is_unknown(solve):
     status, out, _ = solve("--seed", "nile", "--budget", 0, "--shortest", "--json")
     assert (status, json.loads(out)) == (0, {"winnable": None, "moves": None, "proven": False})
     out = solve("--seed", "nile", "--budget", 0)[1]
@@ -61,7 +61,7 @@ def test_c11_a_spent_budget_is_unknown(solve):
 @pytest.mark.parametrize(
     ("typed", "cause"), [("Qx", "'Qx' is not a card"), ("Ac", "Ac appears twice"), ("", "Qc")]
 )
-def test_c11_a_mistyped_deck_is_an_input_error(solve, tmp_path, flag, typed, cause):
+def test_a_mistyped_deck_is_an_input_error(solve, tmp_path, flag, typed, cause):
     path = tmp_path / "deck.txt"
     path.write_text(LOST.replace("Qc", typed))
     status, out, err = solve(flag, path, "--json")

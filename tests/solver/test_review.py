@@ -109,7 +109,7 @@ def test_nobody_is_blamed_for_an_unwinnable_deal():
     assert not found.par_proven
 
 
-def test_c11_a_spent_budget_is_reported_as_unknown():
+def test_a_spent_budget_is_reported_as_unknown():
     found = review(record_of(NILE, ["draw"]), 0, budget=0)
     assert (found.outcome, found.winnable, found.line) == ("unknown", None, None)
 

@@ -112,14 +112,14 @@ def test_a_won_game_needs_no_moves():
 
 @pytest.mark.parametrize("limit", [{"budget": 0}, {"positions": 5}])
 @pytest.mark.parametrize("shortest", [False, True])
-def test_c11_a_spent_budget_is_unknown(limit, shortest):
+def test_a_spent_budget_is_unknown(limit, shortest):
     game = Game.from_seed("nile")
     assert solve(game).winnable
     assert solve(game, shortest=shortest, **limit) == UNKNOWN
 
 
 @pytest.mark.parametrize("rules", ALL_RULES, ids=str)
-def test_c11_no_budget_turns_a_win_into_a_loss(rules):
+def test_no_budget_turns_a_win_into_a_loss(rules):
     random = Random(str(rules))
     for _ in range(20):
         game = random_endgame(rules, random)
@@ -138,7 +138,7 @@ def test_a_line_that_is_not_proven_shortest_still_wins():
     assert wins(game, solution.moves)
 
 
-def test_c11_hidden_cards_are_an_error():
+def test_hidden_cards_are_an_error():
     game = Game.from_seed("nile")
     with pytest.raises(ValueError, match="hidden"):
         solve(replace(game, deck=(*game.deck[:-1], HIDDEN)))

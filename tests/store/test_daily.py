@@ -72,7 +72,7 @@ def test_only_the_first_result_counts(store):
 
 
 @pytest.mark.parametrize("ending", ["result", "closed", "expired"])
-def test_r9_all_stays_sealed_until_the_day_and_its_last_try_are_over(store, ending):
+def test_all_stays_sealed_until_the_day_and_its_last_try_are_over(store, ending):
     store.daily.offer_deal(TODAY, DEAL)
     record = play(store, "ann")
 

@@ -34,7 +34,7 @@ def test_a_taken_code_is_stale(store):
     assert events_of(store, "A") == [b"mine"]
 
 
-def test_o5_a_stale_owner_fails_alone_and_stores_no_result(store):
+def test_a_stale_owner_fails_alone_and_stores_no_result(store):
     commit(store, Append("A", 0, 0, [b"a"]), Append("B", 0, 0, [b"b"]))
     store.journal.claim(["A"], NOW)
     race = race_of("ann")
@@ -73,7 +73,7 @@ def test_a_repeated_commit_rates_once_and_gives_the_same_receipt(store, ending):
     assert (profile.races, profile.ratings[0].races, len(profile.history)) == (1, 1, 1)
 
 
-def test_r10_a_sleeping_room_can_be_claimed_until_it_expires(store, location):
+def test_a_sleeping_room_can_be_claimed_until_it_expires(store, location):
     commit(store, *(Append(code, 0, 0, [b"x"], sleep_until=NOW + 10) for code in "AB"))
     assert store.journal.live_rooms() == []
     assert events_of(store, "A") == [b"x"]

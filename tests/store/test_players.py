@@ -9,7 +9,7 @@ from tests.store.samples import DAY, NOW, TODAY, WIN, add_players, finish, race_
 
 
 @pytest.mark.parametrize("name", ["İpek ş", "李雷 🃏", "'); DROP TABLE players;--", "%(id)s :x"])
-def test_s7_a_name_comes_back_as_it_was_given(store, name):
+def test_a_name_comes_back_as_it_was_given(store, name):
     add_players(store, "ann")
     store.players.rename("ann", name)
     assert store.players.find(b"ann", NOW) == Account("ann", name, False, [])

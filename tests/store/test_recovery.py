@@ -34,7 +34,7 @@ async def play(racer, moves):
     assert all(await asyncio.gather(*(racer.play(move, check=False) for move in moves)))
 
 
-async def test_o3_a_killed_server_resumes_races_and_lobbies_and_charges_nobody(location, tmp_path):
+async def test_a_killed_server_resumes_races_and_lobbies_and_charges_nobody(location, tmp_path):
     began = time.monotonic()
     async with race_half_run(location, tmp_path) as (server, ann), Client(server.url) as host:
         invite = await host.create(goal="strict", players=5)
@@ -53,7 +53,7 @@ async def test_o3_a_killed_server_resumes_races_and_lobbies_and_charges_nobody(l
         assert (room.options.goal, room.host) == ("strict", host.welcome.player.id)
 
 
-async def test_o3_kills_at_random_moments_lose_and_double_nothing(location, tmp_path):
+async def test_kills_at_random_moments_lose_and_double_nothing(location, tmp_path):
     await crash_round(1001 if "://" in location else 1000, location, tmp_path)
 
 
@@ -87,7 +87,7 @@ async def check_outage(server, ann, outage, *, then_killed):
 
 
 @pytest.mark.parametrize("then_killed", [False, True])
-async def test_o6_while_sqlite_cannot_write_nothing_is_acknowledged(tmp_path, then_killed):
+async def test_while_sqlite_cannot_write_nothing_is_acknowledged(tmp_path, then_killed):
     if not hasattr(psutil, "RLIMIT_FSIZE"):
         lacking("this system cannot limit a running process's file size")
 
@@ -105,7 +105,7 @@ async def test_o6_while_sqlite_cannot_write_nothing_is_acknowledged(tmp_path, th
 
 
 @pytest.mark.parametrize("how", ["stopped", "frozen"])
-async def test_o6_while_postgres_is_away_nothing_is_acknowledged(own_postgres, tmp_path, how):
+async def test_while_postgres_is_away_nothing_is_acknowledged(own_postgres, tmp_path, how):
     @contextmanager
     def stopped():
         own_postgres.stop()

@@ -20,7 +20,7 @@ from tests.store.samples import DAY, NOW, add_players, finish, race_of, sql
 
 
 @pytest.mark.parametrize("fold_after", [3, 1000])
-def test_o6_a_full_sqlite_refuses_commits_and_takes_them_later(tmp_path, monkeypatch, fold_after):
+def test_a_full_sqlite_refuses_commits_and_takes_them_later(tmp_path, monkeypatch, fold_after):
     monkeypatch.setattr(sqlite_journal, "FOLD_AFTER_COMMITS", fold_after)
     events = [bytes([number]) * 3000 for number in range(40)]
     failures = 0
@@ -41,7 +41,7 @@ def test_o6_a_full_sqlite_refuses_commits_and_takes_them_later(tmp_path, monkeyp
         assert [room.events for room in store.journal.claim(["A", "B"], NOW)] == [events, events]
 
 
-def test_o6_a_player_is_still_found_when_nothing_can_be_written(tmp_path):
+def test_a_player_is_still_found_when_nothing_can_be_written(tmp_path):
     with closing(open_store(str(tmp_path / "db"))) as store:
         add_players(store, "ann")
         store._database.writer.connection.execute("PRAGMA query_only = ON")
@@ -57,7 +57,7 @@ def test_a_commit_that_fails_half_way_stores_nothing(store, monkeypatch):
     assert [room.events for room in store.journal.claim(["A", "B"], NOW)] == [[b"a"], [b"b"]]
 
 
-def test_o6_calls_fail_while_postgres_is_away_or_frozen_and_work_after(own_postgres, monkeypatch):
+def test_calls_fail_while_postgres_is_away_or_frozen_and_work_after(own_postgres, monkeypatch):
     url = own_postgres.new_database() + "?connect_timeout=2"
     move = [Append("A", 0, 1, [b"move"])]
     with closing(open_store(url)) as store:
@@ -81,9 +81,7 @@ def test_o6_calls_fail_while_postgres_is_away_or_frozen_and_work_after(own_postg
         assert store.journal.claim(["A"], NOW)[0].events == [b"a", b"move"]
 
 
-def test_o5_an_owner_frozen_in_a_commit_neither_blocks_a_claim_nor_writes(
-    postgres_url, monkeypatch
-):
+def test_an_owner_frozen_in_a_commit_neither_blocks_a_claim_nor_writes(postgres_url, monkeypatch):
     frozen, thawed = threading.Event(), threading.Event()
 
     def freeze(*_):
@@ -109,7 +107,7 @@ def test_o5_an_owner_frozen_in_a_commit_neither_blocks_a_claim_nor_writes(
         assert old.journal.commit(appends).stale == {"A"}
 
 
-def test_o5_a_claim_sees_exactly_what_the_old_owner_was_told_is_stored(postgres_url):
+def test_a_claim_sees_exactly_what_the_old_owner_was_told_is_stored(postgres_url):
     def write_until_stale(store, code, started):
         for number in count(1):
             if store.journal.commit([Append(code, 0, number, [b"move"])]).stale:

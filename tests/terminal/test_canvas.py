@@ -10,7 +10,7 @@ writes = st.tuples(st.integers(-4, 14), awkward_text, st.none() | st.integers(-1
 
 
 @given(st.lists(writes, max_size=6))
-def test_s7_a_row_keeps_its_width_and_holds_no_control_code(written):
+def test_a_row_keeps_its_width_and_holds_no_control_code(written):
     canvas = Canvas(12, 1)
     for x, text, width in written:
         canvas.write(x, 0, text, width=width)

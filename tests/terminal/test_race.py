@@ -73,7 +73,7 @@ async def test_moves_show_at_once_and_no_key_is_lost_while_a_card_is_on_its_way(
         assert [move[::3] for move in moves] == ["K", "dw", "QA", "dw", "J2", "85"]
 
 
-async def test_s1_double_and_triple_clicks_play_one_move(server):
+async def test_double_and_triple_clicks_play_one_move(server):
     kings = deck("Kh Kd 8s 5d 2c 2d 2h", above="Ks")
     async with terminal(server.url) as screen:
         await screen.start_race(deck=kings)
@@ -86,7 +86,7 @@ async def test_s1_double_and_triple_clicks_play_one_move(server):
         assert await screen.confirmed_moves(3) == ["Kd", "Kh", "8s+5d"]
 
 
-async def test_s1_s2_quick_clicks_never_spend_a_redeal_and_the_stock_ends_up_spent(server):
+async def test_quick_clicks_never_spend_a_redeal_and_the_stock_ends_up_spent(server):
     async with terminal(server.url) as screen:
         await screen.start_race(deck=OPENING, redeals=1)
         await screen.shows("1 redeal left")
@@ -110,7 +110,7 @@ async def test_an_open_stock_is_picked_by_a_click_and_drawn_by_its_button(server
         assert await screen.confirmed_moves(2) == ["Qs+Ac", "draw"]
 
 
-async def test_c8_a_stuck_racer_is_told_before_the_server_answers(server, connect):
+async def test_a_stuck_racer_is_told_before_the_server_answers(server, connect):
     async with Relay(server.url) as relay, terminal(relay.url) as screen:
         await race(screen.client, await connect("Bo"), deck=DEAD_END, redeals=0, undo=True)
         last = DEAD_END[-1]
@@ -128,7 +128,7 @@ async def test_c8_a_stuck_racer_is_told_before_the_server_answers(server, connec
         await screen.hides("No moves are left.")
 
 
-async def test_c8_a_stuck_racer_can_watch_the_others(server, connect):
+async def test_a_stuck_racer_can_watch_the_others(server, connect):
     async with terminal(server.url) as screen:
         other = await connect("Bo")
         await race(screen.client, other, deck=deck("2c 2d 2h 2s 3c 3d 3h", "Kh"), redeals=0)
@@ -142,7 +142,7 @@ async def test_c8_a_stuck_racer_can_watch_the_others(server, connect):
         await screen.shows("Follow", "Stuck", "K♥")
 
 
-async def test_s5_the_older_window_says_where_the_game_went_and_does_not_fight(server):
+async def test_the_older_window_says_where_the_game_went_and_does_not_fight(server):
     async with terminal(server.url) as screen:
         await screen.start_race(deck=OPENING)
         invite = screen.client.view.room.invite
@@ -156,7 +156,7 @@ async def test_s5_the_older_window_says_where_the_game_went_and_does_not_fight(s
             await screen.shows("Foundation 1")
 
 
-async def test_s6_a_wrong_device_clock_changes_neither_countdown_nor_timer(server, monkeypatch):
+async def test_a_wrong_device_clock_changes_neither_countdown_nor_timer(server, monkeypatch):
     async with terminal(server.url) as screen:
         await screen.client.create(countdown=50, time_limit=1800)
         await screen.press("s")

@@ -120,7 +120,7 @@ async def test_someone_kicked_is_told_and_has_a_way_on(server, connect):
         await screen.shows("New room")
 
 
-async def test_s7_strange_names_and_chat_are_text_and_the_layout_holds(server, connect):
+async def test_strange_names_and_chat_are_text_and_the_layout_holds(server, connect):
     guests = [await connect(name) for name in [*STRANGE, "\x1b[2Jx"]]
     async with terminal(server.url, size=(80, 24)) as screen:
 
@@ -153,7 +153,7 @@ async def test_equal_names_are_told_apart(server, connect):
         await screen.shows(f"Ada #{twin.welcome.player.tag}")
 
 
-async def test_s8_a_sloppy_code_opens_and_an_unknown_one_can_be_corrected(server, connect):
+async def test_a_sloppy_code_opens_and_an_unknown_one_can_be_corrected(server, connect):
     host = await connect("Bo")
     await host.create()
     async with terminal(server.url) as screen:
@@ -165,7 +165,7 @@ async def test_s8_a_sloppy_code_opens_and_an_unknown_one_can_be_corrected(server
         await screen.shows("Lobby", "Bo")
 
 
-async def test_s8_a_full_or_finished_room_offers_the_next_seat(server, connect):
+async def test_a_full_or_finished_room_offers_the_next_seat(server, connect):
     host = await connect("Bo")
     invite = await host.create(players=1, countdown=0)
     async with terminal(server.url) as screen:

@@ -80,7 +80,7 @@ test("a refused move is rolled back and told of", (t) => {
   assert.deepEqual([session.room.race.own.game.cleared, failures], [0, ["covered"]]);
 });
 
-test("S5: once replaced, it does not rejoin by itself", (t) => {
+test("once replaced, it does not rejoin by itself", (t) => {
   const { session, sockets, hear, sent, greet, wait } = racing(t);
   hear({ type: "removed", code: "CODE", reason: "replaced" });
   sockets[0].onclose({ code: 1006 });

@@ -67,7 +67,7 @@ test("results outlast someone else's rematch, but a newcomer sees the lobby", ()
   assert.equal(present.phase, "lobby");
 });
 
-test("S8: a code is read in any case, with spaces, or from a whole link", () => {
+test("a code is read in any case, with spaces, or from a whole link", () => {
   for (const text of [
     "fhjk 2346",
     " FHJK-2346\n",
