@@ -27,7 +27,7 @@ from pyramid_race_server.net import addresses
 from pyramid_race_server.net.gate import Gate
 from pyramid_race_server.net.handshake import Handshake
 from pyramid_race_server.net.pages import Pages
-from pyramid_race_server.net.site import Site
+from pyramid_race_server.net.static import StaticFiles
 from pyramid_race_server.settings import Settings
 from pyramid_race_server.solving.solver import Solver
 from pyramid_race_server.storage import Storage
@@ -103,7 +103,7 @@ class Server:
         await storage.call(store.claim_server, bool(settings.redis))
 
         self.hub = hub = self._assemble(storage)
-        self._gate = Gate(hub, Pages(hub, Site(self._web_folder), self._is_ready))
+        self._gate = Gate(hub, Pages(hub, StaticFiles(self._web_folder), self._is_ready))
         undo.push_async_callback(self._stop)
         await hub.directory.start()
         self._listener = await asyncio.get_running_loop().create_server(

@@ -16,7 +16,7 @@ from websockets.http11 import Request, Response
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.invites import CODE_LENGTH, clean_code, invite_url
 from pyramid_race_server.net.addresses import is_loopback
-from pyramid_race_server.net.site import File, Site
+from pyramid_race_server.net.static import File, StaticFiles
 from pyramid_race_server.visits import looking_up
 from pyramid_race_server.visits.hub import Hub
 
@@ -35,7 +35,7 @@ _FORWARDING_HEADERS = ("X-Forwarded-For", "Forwarded", "X-Real-IP")
 
 
 class Pages:
-    def __init__(self, hub: Hub, site: Site, is_ready: Callable[[], bool]) -> None:
+    def __init__(self, hub: Hub, site: StaticFiles, is_ready: Callable[[], bool]) -> None:
         self._hub = hub
         self._site = site
         self._is_ready = is_ready

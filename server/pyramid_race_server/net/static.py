@@ -31,7 +31,7 @@ class File:
         return gzip.compress(self.body, mtime=0)
 
 
-class Site:
+class StaticFiles:
     """Files are found in a table made at start, so no request's path ever reaches the disk."""
 
     def __init__(self, folder: Path | None) -> None:
