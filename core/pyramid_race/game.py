@@ -17,7 +17,6 @@ from pyramid_race.rules import Rules
 from pyramid_race.text import check_deck, parse_move
 
 _DEFAULT_RULES = Rules()
-_GOALS = {"strict": DECK_MASK, "relaxed": PYRAMID_MASK}
 
 
 class Status(StrEnum):
@@ -89,7 +88,7 @@ class Game(Struct, frozen=True, gc=False):
     @property
     def cleared(self) -> int:
         """Cards removed that count toward the goal."""
-        return (self.gone & _GOALS[self.rules.goal]).bit_count()
+        return (self.gone & self._goal).bit_count()
 
     @property
     def penalty(self) -> int:
@@ -110,9 +109,9 @@ class Game(Struct, frozen=True, gc=False):
 
     @property
     def status(self) -> Status:
-        if not ~self.gone & _GOALS[self.rules.goal]:
+        if not ~self.gone & self._goal:
             return Status.WON
-        if (~self.gone & DECK_MASK) >> self.cursor or self.legal_moves():
+        if self._stock_top() >= 0 or self.legal_moves():
             return Status.PLAYING
         return Status.STUCK
 
@@ -130,7 +129,7 @@ class Game(Struct, frozen=True, gc=False):
 
     def legal_moves(self) -> list[Move]:
         """Kings, then pairs, then the draw or redeal. Never `undo`."""
-        if not ~self.gone & _GOALS[self.rules.goal]:
+        if not ~self.gone & self._goal:
             return []
         free = self.free_cards()
         couples = list(combinations(free, 2))
@@ -154,7 +153,7 @@ class Game(Struct, frozen=True, gc=False):
         Raises BadText for text that is no move, and IllegalMove for one that is not allowed here.
         """
         move = parse_move(move)
-        if not ~self.gone & _GOALS[self.rules.goal]:
+        if not ~self.gone & self._goal:
             raise IllegalMove(move, Refusal.GAME_OVER)
         if move == DRAW:
             return self._draw()
@@ -188,6 +187,10 @@ class Game(Struct, frozen=True, gc=False):
 
     def __repr__(self) -> str:
         return f"<Game {self.rules}: {self.status}, {self.cleared} cleared in {self.moves} moves>"
+
+    @property
+    def _goal(self) -> int:
+        return DECK_MASK if self.rules.goal == "strict" else PYRAMID_MASK
 
     def _stock_top(self) -> int:
         """Its place, or -1."""
@@ -252,11 +255,10 @@ class Game(Struct, frozen=True, gc=False):
             raise IllegalMove(move, Refusal.SAME_CARD, one)
         first = self._place_of(move, one)
         second = self._place_of(move, other) if paired else first
-        in_pyramid = first < PYRAMID_SIZE or second < PYRAMID_SIZE
-        if in_pyramid or self._waste_pair() not in ((first, second), (second, first)):
+        if self._waste_pair() not in ((first, second), (second, first)):
             if obstacle := self._obstacle(first):
                 raise IllegalMove(move, obstacle, one)
-            if paired and (obstacle := self._obstacle(second)):
+            if obstacle := self._obstacle(second):
                 raise IllegalMove(move, obstacle, other)
         if not paired and VALUES[one] != 13:
             raise IllegalMove(move, Refusal.NOT_KING, one)

@@ -7,7 +7,7 @@ from typing import Annotated, TypeAlias, overload
 from msgspec import Meta, Struct
 
 from pyramid_race.cards import Move
-from pyramid_race.text import POSSIBLE_MOVES, parse_move
+from pyramid_race.text import POSSIBLE_MOVES
 
 _Milliseconds: TypeAlias = Annotated[int, Meta(ge=-(2**31), lt=2**31)]
 _NUMBERS = {move: number for number, move in enumerate(POSSIBLE_MOVES)}
@@ -30,8 +30,7 @@ class MoveLog(Sequence[TimedMove]):
         self._triples = array("i")
 
     def add(self, move: Move, time_ms: int, credit_ms: int) -> None:
-        number = _NUMBERS[move if move in _NUMBERS else parse_move(move)]
-        self._triples.fromlist([number, time_ms, credit_ms])
+        self._triples.fromlist([_NUMBERS[move], time_ms, credit_ms])
 
     def __len__(self) -> int:
         return len(self._triples) // 3

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from pyramid_race.game import Game
 from pyramid_race.move_log import MoveLog
+from pyramid_race.text import parse_move
 
 RankBy: TypeAlias = Literal["time", "moves", "stock"]
 RacerStatus: TypeAlias = Literal["racing", "won", "stuck", "resigned", "left", "timeout"]
@@ -77,7 +78,7 @@ class Run:
         """Raises as `Game.play` does, and then changes nothing."""
         before = self.game
         game = before.play(move)
-        self.log.add(move, time_ms, credit_ms)
+        self.log.add(parse_move(move), time_ms, credit_ms)
         self.game = game
         self._credit_ms += credit_ms
         self.seen.append(game.seen)

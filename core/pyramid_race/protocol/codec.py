@@ -17,7 +17,6 @@ from pyramid_race.text import quote
 
 MAX_NESTING = 8
 
-_CONTAINERS = frozenset((dict, list))
 _Base = TypeVar("_Base", bound=msgspec.Struct)
 _ABSTRACT = (Request, requests.RoomRequest, Message, answers.Answer)
 
@@ -61,8 +60,7 @@ class Codec:
         if type(fields) is not dict or type(name := fields.get("type")) is not str:
             raise BadRequest(Code.MALFORMED, "a message is a map with a text field 'type'")
         ref = fields.get("ref")
-        nested = not _CONTAINERS.isdisjoint(map(type, fields.values()))
-        if nested and _deeper_than(fields, max_nesting):
+        if _deeper_than(fields, max_nesting):
             raise BadRequest(Code.MALFORMED, f"nested more than {max_nesting} deep", ref)
         if name not in REQUESTS:
             raise BadRequest(Code.UNKNOWN_TYPE, f"there is no message {quote(name)}", ref)
@@ -102,7 +100,7 @@ def _deeper_than(container: dict[Any, Any] | list[Any], levels: int) -> bool:
     if levels == 0:
         return True
     for item in container.values() if isinstance(container, dict) else container:
-        if type(item) in _CONTAINERS and _deeper_than(item, levels - 1):
+        if type(item) in (dict, list) and _deeper_than(item, levels - 1):
             return True
     return False
 
