@@ -2,24 +2,17 @@
 
 import argparse
 import math
-from typing import Any, get_args
+from collections.abc import Callable
+from typing import Any
 
 from pyramid_race.deals import Deal, clean_seed, shuffle
+from pyramid_race.declared import Option
 from pyramid_race.protocol.invites import base_url, parse_invite
-from pyramid_race.protocol.options import Changes, Options, Spectate, change_options
+from pyramid_race.protocol.options import OPTIONS, Changes, Options, change_options
 from pyramid_race.rules import CHOICES, Rules
-from pyramid_race.scoring import RankBy
 from pyramid_race.text import parse_deck
 from pyramid_race_cli.failures import Unusable
 from pyramid_race_cli.files import read_file
-
-_RULE_HELP = {
-    "goal": "relaxed: clear the pyramid (default); strict: all 52 cards",
-    "turn": "cards that one draw turns (default: 1)",
-    "stock": "closed: only the waste's top plays; pair: it may pair with the card under it; "
-    "open: the stock's top plays too (default: closed, or pair under strict)",
-    "redeals": "times that the waste may become the stock again (default: 2)",
-}
 
 
 def seconds(text: str) -> int | float:
@@ -36,16 +29,47 @@ def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object a line")
 
 
+def _add_option(group: "argparse._ActionsContainer", name: str) -> None:
+    """The flag for a rule or lobby option. It is absent from the arguments unless it is given."""
+    option = OPTIONS[name]
+    details: dict[str, Any]
+    match option.kind:
+        case "switch":
+            details = {"action": argparse.BooleanOptionalAction}
+        case "choice":
+            details = {"type": type(option.default), "choices": option.choices}
+        case "count":
+            details = {"type": int, "metavar": "N"}
+        case "seconds":
+            details = {"type": seconds, "metavar": "SECONDS"}
+    if option.can_be_off:
+        details["type"] = _or_off(details["type"])
+    flag = f"--{name.replace('_', '-')}"
+    group.add_argument(flag, default=argparse.SUPPRESS, help=_help(option), **details)
+
+
+def _or_off(parse: Callable[[str], object]) -> Callable[[str], object]:
+    def number(text: str) -> object:
+        return None if text == "off" else parse(text)
+
+    return number
+
+
+def _help(option: Option) -> str:
+    text, default = option.help, option.default
+    if option.range:
+        text += f", {option.range[0]} to {option.range[1]}"
+    if option.can_be_off:
+        text += ", or off"
+    if option.kind == "switch":
+        default = "yes" if default else "no"
+    return f"{text} (default: {option.default_text or ('off' if default is None else default)})"
+
+
 def add_rules(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("rules")
-    for name, choices in CHOICES.items():
-        group.add_argument(
-            f"--{name}",
-            type=type(choices[0]),
-            choices=choices,
-            default=argparse.SUPPRESS,
-            help=_RULE_HELP[name],
-        )
+    for name in CHOICES:
+        _add_option(group, name)
 
 
 def read_rules(args: argparse.Namespace) -> Rules:
@@ -72,30 +96,15 @@ def read_deal(args: argparse.Namespace) -> Deal | None:
 def add_lobby(parser: argparse.ArgumentParser) -> None:
     add_rules(parser)
     add_deal(parser, required=False)
-    group = parser.add_argument_group("a new lobby", argument_default=argparse.SUPPRESS)
-    switch = argparse.BooleanOptionalAction
-    add = group.add_argument
-    add("--players", type=int, metavar="N", help="seats, 1 to 100 (default: 8)")
-    add("--time-limit", type=seconds, metavar="SECONDS", help="for each race (default: 300)")
-    add("--countdown", type=seconds, metavar="SECONDS", help="before the start (default: 3)")
-    add(
-        "--finish-window",
-        type=lambda text: None if text == "off" else seconds(text),
-        metavar="SECONDS",
-        help="what the others get once a person has won, or off (default)",
-    )
-    add("--rank-by", choices=get_args(RankBy), help="what decides equal cards (default: time)")
-    add("--undo", action=switch, help="let racers take moves back (default: no)")
-    add("--spectate", choices=get_args(Spectate), help="which cards spectators see (default: open)")
-    add("--winnable", action=switch, help="deal only what is proven winnable (default: yes)")
-    add("--rounds", type=int, metavar="N", help="races in a series, 1 to 20 (default: 1)")
-    add("--credit", action=switch, help="credit racers for network delay (default: no)")
-    add("--public", action=switch, help="list the lobby for anyone to join (default: no)")
+    group = parser.add_argument_group("a new lobby")
+    for name in OPTIONS:
+        if name not in CHOICES:
+            _add_option(group, name)
 
 
 def read_lobby(args: argparse.Namespace, deal: Deal | None) -> dict[str, Any]:
     """The lobby options that were given, as `Client.create` takes them. Raises Denied."""
-    given = {name: getattr(args, name) for name in Options.__struct_fields__ if name in args}
+    given = {name: getattr(args, name) for name in OPTIONS if name in args}
     if deal:
         given |= {"seed": deal.seed} if deal.seed else {"deck": " ".join(deal.deck)}
     change_options(Options(), Changes(**given))

@@ -1,10 +1,12 @@
 """The 48 rule sets."""
 
 from itertools import product
-from typing import Literal, TypeAlias, get_args
+from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import force_setattr
+
+from pyramid_race.declared import declared_options, option
 
 Goal: TypeAlias = Literal["relaxed", "strict"]
 Turn: TypeAlias = Literal[1, 3]
@@ -12,32 +14,40 @@ Stock: TypeAlias = Literal["closed", "pair", "open"]
 Redeals: TypeAlias = Literal[0, 1, 2, 3]
 Preset: TypeAlias = Literal["beginner", "classic", "one_pass", "hard"]
 
-CHOICES = {
-    "goal": get_args(Goal),
-    "turn": get_args(Turn),
-    "stock": get_args(Stock),
-    "redeals": get_args(Redeals),
-}
+
+class RuleOptions(Struct, frozen=True):
+    """The options that make a rule set. `Rules` and a lobby's `Options` both inherit them."""
+
+    goal: Annotated[Goal, option("relaxed: clear the pyramid; strict: all 52 cards")] = "relaxed"
+    turn: Annotated[Turn, option("cards that one draw turns")] = 1
+    stock: Annotated[
+        Stock,
+        option(
+            "closed: only the waste's top plays; pair: it may pair with the card under it; "
+            "open: the stock's top plays too",
+            default_text="closed, or pair under strict",
+        ),
+    ] = "closed"
+    redeals: Annotated[Redeals, option("times that the waste may become the stock again")] = 2
 
 
-class Rules(Struct, frozen=True):
+CHOICES = {name: rule.choices for name, rule in declared_options(RuleOptions).items()}
+
+
+class Rules(RuleOptions, frozen=True):
     """One rule set. Raises ValueError for a value that is not among an option's choices."""
 
-    goal: Goal = "relaxed"
-    turn: Turn = 1
     stock: Stock = None  # type: ignore[assignment]  # the default depends on the goal
-    redeals: Redeals = 2
 
     def __post_init__(self) -> None:
         if self.stock is None:
             force_setattr(self, "stock", default_stock(self.goal))
-        for option, choices in CHOICES.items():
-            if (given := getattr(self, option)) not in choices:
-                raise ValueError(
-                    f"{option} is one of {', '.join(map(str, choices))}, not {given!r}"
-                )
+        for name, choices in CHOICES.items():
+            if (given := getattr(self, name)) not in choices:
+                raise ValueError(f"{name} is one of {', '.join(map(str, choices))}, not {given!r}")
 
     def __str__(self) -> str:
+        """Databases hold these names, so a new option may add to one only when off its default."""
         return f"{self.goal}-{self.turn}-{self.stock}-{self.redeals}"
 
 

@@ -1,13 +1,24 @@
 """A lobby's options, and changes to them."""
 
 from functools import cache
-from typing import Any, Literal, TypeAlias
+from operator import attrgetter
+from typing import Annotated, Any, Literal, TypeAlias
 
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
+from pyramid_race.declared import declared_options, option
 from pyramid_race.protocol.errors import Code, Denied
-from pyramid_race.rules import Goal, Redeals, Rules, Stock, Turn, default_stock
+from pyramid_race.rules import (
+    CHOICES,
+    Goal,
+    Redeals,
+    RuleOptions,
+    Rules,
+    Stock,
+    Turn,
+    default_stock,
+)
 from pyramid_race.scoring import RankBy
 
 Spectate: TypeAlias = Literal["open", "guarded", "off"]
@@ -15,41 +26,38 @@ Level: TypeAlias = Literal["easy", "medium", "hard", "perfect"]
 
 MAX_PLAYERS = 100
 PUBLIC_FINISH_WINDOW = 60
-RANGES = {
-    "players": (1, MAX_PLAYERS),
-    "time_limit": (1, 3600),
-    "countdown": (0, 60),
-    "finish_window": (0, 3600),
-    "rounds": (1, 20),
-}
 
 _shared_rules = cache(Rules)  # one object for all rooms stays in the processor's cache
+_rule_values = attrgetter(*CHOICES)
 
 
-class Options(Struct, frozen=True, kw_only=True):
-    """What everyone in a room may know of its settings. Times are seconds."""
+class Options(RuleOptions, frozen=True, kw_only=True):
+    """What everyone in a room may know of its settings: the rules, and these. Times are seconds."""
 
-    goal: Goal = "relaxed"
-    turn: Turn = 1
-    stock: Stock = "closed"
-    redeals: Redeals = 2
-    players: int = 8
-    time_limit: int | float = 300
-    countdown: int | float = 3
-    finish_window: int | float | None = None
-    rank_by: RankBy = "time"
-    undo: bool = False
-    spectate: Spectate = "open"
-    winnable: bool = True
-    rounds: int = 1
-    credit: bool = False
-    public: bool = False
+    players: Annotated[int, option("seats", range=(1, MAX_PLAYERS))] = 8
+    time_limit: Annotated[int | float, option("for each race", range=(1, 3600))] = 300
+    countdown: Annotated[int | float, option("before the start", range=(0, 60))] = 3
+    finish_window: Annotated[
+        int | float | None, option("what the others get once a person has won", range=(0, 3600))
+    ] = None
+    rank_by: Annotated[RankBy, option("what decides equal cards")] = "time"
+    undo: Annotated[bool, option("let racers take moves back")] = False
+    spectate: Annotated[Spectate, option("which cards spectators see")] = "open"
+    winnable: Annotated[bool, option("deal only what is proven winnable")] = True
+    rounds: Annotated[int, option("races in a series", range=(1, 20))] = 1
+    credit: Annotated[bool, option("credit racers for network delay")] = False
+    public: Annotated[bool, option("list the lobby for anyone to join")] = False
 
     @property
     def rules(self) -> Rules:
-        return _shared_rules(self.goal, self.turn, self.stock, self.redeals)
+        return _shared_rules(*_rule_values(self))
 
 
+OPTIONS = declared_options(Options)
+RANGES = {name: declared.range for name, declared in OPTIONS.items() if declared.range}
+
+
+# Written out so that type checkers see its fields. A test holds it against `Options`.
 class Changes(Struct, frozen=True, kw_only=True):
     """What to change. A null `seed` or `deck` returns to the server's own deals."""
 
