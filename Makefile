@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run play test lint
+.PHONY: run play test lint protocol
 
 # Flags go in ARGS, as in: make run ARGS=--lan
 run: .venv/.installed
@@ -20,6 +20,10 @@ lint: .venv/.installed-dev node_modules/.installed
 	$(BIN)/lint-imports
 	npm run --silent lint
 	npm run --silent typecheck
+
+# Writes the browser client's copy of the protocol from the Python structs.
+protocol: .venv/.installed
+	$(BIN)/python client/generate_protocol.py
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed; name it as in: make run PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'

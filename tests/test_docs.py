@@ -12,9 +12,11 @@ import pytest
 
 import pyramid_race
 from pyramid_race import Refusal
+from pyramid_race.protocol.answers import Ok, answers_to
 from pyramid_race.protocol.codec import JSON, MESSAGES, REQUESTS
 from pyramid_race.protocol.errors import Close, Code
 from pyramid_race.protocol.invites import socket_url
+from pyramid_race.protocol.options import OPTIONS
 from pyramid_race_cli.main import COMMANDS
 from pyramid_race_server.settings import Settings
 from tests.needs import ROOT
@@ -51,6 +53,31 @@ def test_protocol_lists_every_request_and_message_with_its_fields():
     assert table(text, "## Messages from", "## Shapes") == {
         name: declared(struct) for name, struct in MESSAGES.items()
     }
+
+
+@pytest.mark.parametrize("name", REQUESTS)
+def test_protocol_names_the_answer_to_a_request(name):
+    row = re.search(rf"^\| `{name}` \|.*", page("protocol.md"), re.MULTILINE)[0]
+    said = re.search(r"(?i)answer[^:.]*: (`\w+`(?: or `\w+`)*)", row)
+    answers = {kind.__struct_config__.tag for kind in answers_to(REQUESTS[name]) if kind is not Ok}
+    assert set(re.findall(r"`(\w+)`", said[1]) if said else ()) == answers
+
+
+@pytest.mark.parametrize("name", OPTIONS)
+def test_the_rules_page_gives_an_options_values_and_default(name):
+    option = OPTIONS[name]
+    row = re.search(rf"^\| `{name}` \|(.*)\|(.*)\|$", page("docs/rules.md"), re.MULTILINE)
+    assert row, f"docs/rules.md needs a row for `{name}`"
+    values, default = (re.findall(r"\w+", cell.replace(",", "")) for cell in row.groups())
+    if span := re.search(r"(\d+) to (\d+)", " ".join(values)):
+        allowed = option.range or option.choices
+        assert tuple(map(int, span.groups())) == (allowed[0], allowed[-1])
+    elif option.kind == "choice":
+        assert [value for value in option.choices if str(value) not in values] == []
+    if option.kind == "switch" or option.default is None:
+        assert default[0] == ("on" if option.default else "off")
+    else:
+        assert default[0] == str(option.default)
 
 
 def test_protocol_lists_every_shape_with_its_fields():

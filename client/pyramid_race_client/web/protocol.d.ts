@@ -1,83 +1,733 @@
-// The shapes of protocol.md that the browser reads, for tsc. Nothing here is loaded at run time.
+// Generated from the Python structs by `make protocol`. Do not edit.
+
+export const PRESETS: Record<Preset, Rules>;
+export const PRESET_NAMES: Preset[];
+export const DEFAULT_PRESET: Preset;
+export const LEVELS: Level[];
+export const DEFAULT_LEVEL: Level;
+export const RULE_NAMES: (keyof Rules)[];
+export const OPTIONS: Record<keyof Options, Option>;
 
 export type Card = string;
 export type Move = string;
-export type Preset = "beginner" | "classic" | "one_pass" | "hard";
-export type Status = "racing" | "won" | "stuck" | "resigned" | "left" | "timeout";
-export type Phase = "lobby" | "countdown" | "racing" | "results";
-export type Request = { type: string; [field: string]: unknown };
+export type Preset =
+  | "beginner"
+  | "classic"
+  | "one_pass"
+  | "hard";
+export type Level =
+  | "easy"
+  | "medium"
+  | "hard"
+  | "perfect";
+export type Phase =
+  | "lobby"
+  | "countdown"
+  | "racing"
+  | "results";
+export type RacerStatus =
+  | "racing"
+  | "won"
+  | "stuck"
+  | "resigned"
+  | "left"
+  | "timeout";
+export type Option =
+  | { kind: "switch" }
+  | { kind: "choice"; choices: (string | number)[] }
+  | { kind: "count" | "seconds"; range: [number, number]; can_be_off: boolean };
+export type Request =
+  | HelloRequest
+  | PingRequest
+  | CreateRequest
+  | JoinRequest
+  | LeaveRequest
+  | SitRequest
+  | StandRequest
+  | ReadyRequest
+  | ConfigureRequest
+  | StartRequest
+  | StopRequest
+  | AddBotRequest
+  | KickRequest
+  | ModerateRequest
+  | ReplaceNameRequest
+  | MoveRequest
+  | ResignRequest
+  | RematchRequest
+  | SayRequest
+  | QueueRequest
+  | UnqueueRequest
+  | BrowseRequest
+  | PlayDailyRequest
+  | GetDailyRequest
+  | GetReviewRequest
+  | GetProfileRequest
+  | GetLeaderboardRequest
+  | RenameRequest
+  | MuteRequest
+  | GetLinkCodeRequest
+  | AdoptRequest
+  | ForgetRequest
+  | AdminRequest;
+export type RequestOf<T extends Request["type"]> = Request & { type: T };
+export type Message =
+  | Room
+  | Watchers
+  | You
+  | Race
+  | Clock
+  | Deal
+  | GameUpdate
+  | Moved
+  | Refused
+  | Progress
+  | Results
+  | Reveal
+  | Ratings
+  | Chat
+  | Removed
+  | Snapshot
+  | Ok
+  | ErrorAnswer
+  | Welcome
+  | Identity
+  | LinkCode
+  | Queued
+  | Listing
+  | Profile
+  | Leaderboard
+  | Daily
+  | Review
+  | Rooms;
+export type RoomUpdate =
+  | Room
+  | Watchers
+  | You
+  | Race
+  | Clock
+  | Deal
+  | GameUpdate
+  | Progress
+  | Results
+  | Reveal
+  | Ratings
+  | Chat;
 
-export interface Rules {
-  goal: string;
-  turn: number;
-  stock: string;
-  redeals: number;
+/** What answers each type of request, unless an error does. */
+export interface AnswerTo {
+  hello: Welcome;
+  ping: Ok;
+  create: Ok;
+  join: Ok;
+  leave: Ok;
+  sit: Ok;
+  stand: Ok;
+  ready: Ok;
+  configure: Ok;
+  start: Ok;
+  stop: Ok;
+  add_bot: Ok;
+  kick: Ok;
+  moderate: Ok;
+  replace_name: Ok;
+  move: Moved | Refused;
+  resign: Ok;
+  rematch: Ok;
+  say: Ok;
+  queue: Ok;
+  unqueue: Ok;
+  browse: Ok;
+  play_daily: Ok;
+  get_daily: Daily;
+  get_review: Review;
+  get_profile: Profile;
+  get_leaderboard: Leaderboard;
+  rename: Identity;
+  mute: Identity;
+  get_link_code: LinkCode;
+  adopt: Identity;
+  forget: Ok;
+  admin: Rooms | Ok;
 }
-export interface Options extends Rules {
+
+export interface AddBotRequest {
+  type: "add_bot";
+  level?: Level;
+  ref?: number | null;
+}
+export interface AdminRequest {
+  type: "admin";
+  secret: string;
+  action: "ban" | "close" | "rooms" | "unban";
+  target?: string;
+  ref?: number | null;
+}
+export interface AdoptRequest {
+  type: "adopt";
+  code: string;
+  ref?: number | null;
+}
+export interface Board {
+  waste: string[];
+  stock: number | null;
+  stock_top: string | null;
+  foundation: string[] | null;
+  redeals_left: number | null;
+  moves: number | null;
+}
+export interface BrowseRequest {
+  type: "browse";
+  on?: boolean;
+  ref?: number | null;
+}
+export interface Changes {
+  goal?: "relaxed" | "strict";
+  turn?: 1 | 3;
+  stock?: "closed" | "open" | "pair";
+  redeals?: 0 | 1 | 2 | 3;
+  players?: number;
+  time_limit?: number;
+  countdown?: number;
+  finish_window?: number | null;
+  rank_by?: "moves" | "stock" | "time";
+  undo?: boolean;
+  spectate?: "guarded" | "off" | "open";
+  winnable?: boolean;
+  rounds?: number;
+  credit?: boolean;
+  public?: boolean;
+  seed?: string | null;
+  deck?: string | null;
+}
+export interface Chat {
+  type: "chat";
+  player: string;
+  name: string;
+  tag: string;
+  text: string;
+  spectator: boolean;
+}
+export interface Clock {
+  type: "clock";
+  race: string;
+  time_ms: number;
+  wait_ms: number | null;
+  ends_ms: number;
+  closing: boolean;
+}
+export interface ConfigureRequest {
+  type: "configure";
+  options: Changes;
+  ref?: number | null;
+}
+export interface CreateRequest {
+  type: "create";
+  options?: Changes;
+  watch?: boolean;
+  ghosts?: string | null;
+  ref?: number | null;
+}
+export interface Daily {
+  type: "daily";
+  day: string;
+  rules: Rules;
+  closes_in_ms: number;
+  commitment: string | null;
+  tried: "done" | "no" | "racing";
+  entrants: number;
+  table: DailyResult[];
+  yours: DailyResult | null;
+  reveal: DailyReveal | null;
+  ref?: number | null;
+}
+export interface DailyResult {
+  place: number;
+  player: Player;
+  status: RacerStatus;
+  cleared: number;
+  time_ms: number;
+  score: number;
+  race: string | null;
+}
+export interface DailyReveal {
+  salt: string;
+  deck: string[];
+  seed: string | null;
+}
+export interface Deal {
+  type: "deal";
+  race: string;
+  pyramid: string[] | null;
+}
+export interface ErrorAnswer {
+  type: "error";
+  code: string;
+  message: string;
+  retry_ms?: number | null;
+  ref?: number | null;
+}
+export interface ForgetRequest {
+  type: "forget";
+  ref?: number | null;
+}
+export interface GameUpdate {
+  type: "game";
+  race: string;
+  seat: number;
+  status: RacerStatus;
+  cards: string[];
+  moves: string[];
+  board?: Board | null;
+  legal?: string[] | null;
+}
+export interface GetDailyRequest {
+  type: "get_daily";
+  day?: string | null;
+  ref?: number | null;
+}
+export interface GetLeaderboardRequest {
+  type: "get_leaderboard";
+  preset?: Preset;
+  ref?: number | null;
+}
+export interface GetLinkCodeRequest {
+  type: "get_link_code";
+  ref?: number | null;
+}
+export interface GetProfileRequest {
+  type: "get_profile";
+  before?: string | null;
+  ref?: number | null;
+}
+export interface GetReviewRequest {
+  type: "get_review";
+  race: string;
+  seat: number;
+  ref?: number | null;
+}
+export interface HelloRequest {
+  type: "hello";
+  name?: string | null;
+  token?: string | null;
+  instance?: string;
+  bot?: boolean;
+  legal?: boolean;
+  ref?: number | null;
+}
+export interface Identity {
+  type: "identity";
+  player: Player;
+  muted: string[];
+  token?: string | null;
+  ref?: number | null;
+}
+export interface InspectedRoom {
+  code: string;
+  kind: "daily" | "lobby" | "quick";
+  phase: Phase;
+  public: boolean;
+  members: Member[];
+}
+export interface JoinRequest {
+  type: "join";
+  code: string;
+  watch?: boolean;
+  resume?: boolean;
+  ref?: number | null;
+}
+export interface KickRequest {
+  type: "kick";
+  player: string;
+  ref?: number | null;
+}
+export interface Leader {
+  place: number;
+  player: Player;
+  rating: number;
+  races: number;
+}
+export interface Leaderboard {
+  type: "leaderboard";
+  preset: Preset;
+  leaders: Leader[];
+  ref?: number | null;
+}
+export interface LeaveRequest {
+  type: "leave";
+  ref?: number | null;
+}
+export interface Limits {
+  message_bytes: number;
+  messages_per_second: number;
+  message_burst: number;
+  name_length: number;
+  chat_length: number;
+  moves_per_game: number;
+}
+export interface LinkCode {
+  type: "link_code";
+  code: string;
+  expires_ms: number;
+  ref?: number | null;
+}
+export interface ListedRoom {
+  code: string;
+  kind: "daily" | "lobby" | "quick";
+  phase: Phase;
+  options: Options;
+  names: string[];
+  seated: number;
+  watchers: number;
+}
+export interface Listing {
+  type: "listing";
+  rooms: ListedRoom[];
+}
+export interface Member {
+  player: string;
+  name: string;
+  tag: string;
+  bot: boolean;
+  level: Level | null;
+  ghost: boolean;
+  seat: number | null;
+  ready: boolean;
+  connected: boolean;
+}
+export interface ModerateRequest {
+  type: "moderate";
+  locked?: boolean | null;
+  chat?: boolean | null;
+  ref?: number | null;
+}
+export interface MoveRequest {
+  type: "move";
+  race: string;
+  seq: number;
+  move: string;
+  ref?: number | null;
+}
+export interface Moved {
+  type: "moved";
+  race: string;
+  seq: number;
+  status: RacerStatus;
+  shown?: string[];
+  board?: Board | null;
+  legal?: string[] | null;
+  ref?: number | null;
+}
+export interface MuteRequest {
+  type: "mute";
+  player: string;
+  on?: boolean;
+  ref?: number | null;
+}
+export interface Ok {
+  type: "ok";
+  ref?: number | null;
+}
+export interface Options {
+  goal: "relaxed" | "strict";
+  turn: 1 | 3;
+  stock: "closed" | "open" | "pair";
+  redeals: 0 | 1 | 2 | 3;
   players: number;
   time_limit: number;
   countdown: number;
   finish_window: number | null;
-  rank_by: string;
+  rank_by: "moves" | "stock" | "time";
   undo: boolean;
-  spectate: string;
+  spectate: "guarded" | "off" | "open";
   winnable: boolean;
   rounds: number;
   credit: boolean;
   public: boolean;
 }
-export type Changes = Partial<Options> & { seed?: string | null; deck?: string | null };
-
+export interface PastRace {
+  race: string;
+  finished_at: string;
+  rules: Rules;
+  racers: number;
+  place: number;
+  status: RacerStatus;
+  cleared: number;
+  time_ms: number;
+  score: number;
+  rated: boolean;
+  daily: string | null;
+  sealed: boolean;
+}
+export interface PingRequest {
+  type: "ping";
+  ref?: number | null;
+}
+export interface PlayDailyRequest {
+  type: "play_daily";
+  ref?: number | null;
+}
 export interface Player {
   id: string;
   name: string;
   tag: string;
 }
-export interface Named {
-  name: string;
-  tag?: string;
-  bot?: boolean;
-  ghost?: boolean;
+export interface Profile {
+  type: "profile";
+  player: Player;
+  races: number;
+  wins: number;
+  firsts: number;
+  best_time_ms: number | null;
+  ratings: Rating[];
+  history: PastRace[];
+  more: string | null;
+  ref?: number | null;
 }
-export interface Racer extends Named {
+export interface Progress {
+  type: "progress";
+  race: string;
+  racers: RacerProgress[];
+}
+export interface QueueRequest {
+  type: "queue";
+  preset?: Preset;
+  bots?: boolean;
+  ref?: number | null;
+}
+export interface Queued {
+  type: "queued";
+  preset: Preset;
+  offer_bots: boolean;
+}
+export interface Race {
+  type: "race";
+  id: string;
+  round: number;
+  options: Options;
+  commitment: string;
+  chosen_deal: "deck" | "repeat" | "seed" | null;
+  rated: boolean;
+  daily: string | null;
+  racers: Racer[];
+}
+export interface RaceRecord {
+  version: number;
+  id: string;
+  finished_at: string;
+  rules: Rules;
+  time_limit: number;
+  finish_window: number | null;
+  rank_by: "moves" | "stock" | "time";
+  undo: boolean;
+  credit: boolean;
+  chosen_deal: "deck" | "repeat" | "seed" | null;
+  rated: boolean;
+  daily: string | null;
+  deck: string[];
+  seed: string | null;
+  salt: string;
+  commitment: string;
+  ending: "abandoned" | "finish_window" | "finished" | "stopped" | "time_limit";
+  duration_ms: number;
+  racers: RecordedRacer[];
+  standings: Standing[];
+}
+export interface Racer {
   seat: number;
   player: string;
-}
-export interface Member extends Named {
-  player: string;
-  level: string | null;
-  seat: number | null;
-  ready: boolean;
-  connected: boolean;
-}
-export interface Board {
-  waste: Card[];
-  stock: number | null;
-  stock_top: Card | null;
-  foundation: Card[] | null;
-  redeals_left: number | null;
+  name: string;
+  tag: string;
+  bot: boolean;
+  ghost: boolean;
 }
 export interface RacerProgress {
   seat: number;
-  status: Status;
+  status: RacerStatus;
   connected: boolean;
   cleared: number;
   gone: number;
   score: number;
   board?: Board | null;
 }
-export interface Figures {
-  place: number;
-  status: Status;
-  cleared: number;
-  time_ms: number;
-  score: number;
+export interface Rating {
+  preset: Preset;
+  rating: number;
+  provisional: boolean;
+  races: number;
 }
-export interface Standing extends Named, Figures {
+export interface RatingChange {
   seat: number;
+  before: number;
+  after: number;
+  provisional: boolean;
+}
+export interface Ratings {
+  type: "ratings";
+  race: string;
+  changes: RatingChange[];
+}
+export interface ReadyRequest {
+  type: "ready";
+  on?: boolean;
+  ref?: number | null;
+}
+export interface RecordedRacer {
+  seat: number;
+  name: string;
+  status: RacerStatus;
+  bot: boolean;
+  ghost: boolean;
+  moves: TimedMove[];
+}
+export interface Refused {
+  type: "refused";
+  race: string;
+  seq: number;
+  move: string;
+  code: string;
+  message: string;
+  card?: string | null;
+  retry_ms?: number | null;
+  board?: Board | null;
+  legal?: string[] | null;
+  ref?: number | null;
+}
+export interface RematchRequest {
+  type: "rematch";
+  race: string;
+  same_deal?: boolean;
+  ref?: number | null;
+}
+export interface Removed {
+  type: "removed";
+  code: string;
+  reason: "closed" | "failed" | "kicked" | "replaced";
+}
+export interface RenameRequest {
+  type: "rename";
+  name: string;
+  ref?: number | null;
+}
+export interface ReplaceNameRequest {
+  type: "replace_name";
+  player: string;
+  name: string;
+  ref?: number | null;
+}
+export interface ResignRequest {
+  type: "resign";
+  race: string;
+  ref?: number | null;
+}
+export interface Results {
+  type: "results";
+  race: string;
+  ending: "abandoned" | "finish_window" | "finished" | "stopped" | "time_limit";
+  duration_ms: number;
+  standings: Standing[];
+  timelines: Timeline[];
+  record: string | null;
+}
+export interface Reveal {
+  type: "reveal";
+  race: string;
+  salt: string;
+  deck: string[];
+  seed: string | null;
+}
+export interface Review {
+  type: "review";
+  race: string;
+  seat: number;
+  rules: Rules;
+  deck: string[];
+  moves: string[];
+  winnable: boolean | null;
+  par: number | null;
+  par_proven: boolean;
+  line: string[] | null;
+  outcome: "alive" | "lost" | "unknown" | "unwinnable" | "won";
+  turning_point: TurningPoint | null;
+  finish: string[] | null;
+  ref?: number | null;
+}
+export interface Room {
+  type: "room";
+  code: string;
+  invite: string;
+  kind: "daily" | "lobby" | "quick";
+  phase: Phase;
+  options: Options;
+  chosen_deal: "deck" | "repeat" | "seed" | null;
+  host: string | null;
+  seats: Member[];
+  locked: boolean;
+  chat: boolean;
+  series: Series | null;
+  next_round_ms: number | null;
+}
+export interface Rooms {
+  type: "rooms";
+  rooms: InspectedRoom[];
+  ref?: number | null;
+}
+export interface Rules {
+  goal: "relaxed" | "strict";
+  turn: 1 | 3;
+  stock: "closed" | "open" | "pair";
+  redeals: 0 | 1 | 2 | 3;
+}
+export interface SayRequest {
+  type: "say";
+  text: string;
+  ref?: number | null;
+}
+export interface Series {
+  played: number;
+  rounds: number;
+  totals: Total[];
+  winner: string | null;
+}
+export interface SitRequest {
+  type: "sit";
+  ref?: number | null;
+}
+export interface Snapshot {
+  type: "snapshot";
+  messages: (Room | Watchers | You | Race | Clock | Deal | GameUpdate | Progress | Results | Reveal | Ratings | Chat)[];
+}
+export interface StandRequest {
+  type: "stand";
+  ref?: number | null;
+}
+export interface Standing {
+  seat: number;
+  name: string;
+  place: number;
+  status: RacerStatus;
+  cleared: number;
   penalty: number;
   stock_left: number;
   moves: number;
+  time_ms: number;
+  credit_ms: number;
+  score: number;
+  bot: boolean;
+  ghost: boolean;
+}
+export interface StartRequest {
+  type: "start";
+  ref?: number | null;
+}
+export interface StopRequest {
+  type: "stop";
+  race: string;
+  ref?: number | null;
+}
+export interface TimedMove {
+  move: string;
+  time_ms: number;
   credit_ms: number;
 }
 export interface Timeline {
@@ -89,222 +739,38 @@ export interface Total {
   name: string;
   place: number;
   score: number;
+  time_ms: number;
   scores: (number | null)[];
 }
-export interface Series {
-  played: number;
-  rounds: number;
-  totals: Total[];
-  winner: string | null;
+export interface TurningPoint {
+  number: number;
+  move: string;
+  line: string[];
 }
-export interface RatingChange {
-  seat: number;
-  before: number;
-  after: number;
-  provisional: boolean;
-}
-export interface ListedRoom {
-  code: string;
-  phase: Phase;
-  options: Options;
-  names: string[];
-  seated: number;
-  watchers: number;
-}
-
-export interface Room {
-  type: "room";
-  code: string;
-  invite: string;
-  kind: "lobby" | "quick" | "daily";
-  phase: Phase;
-  options: Options;
-  chosen_deal: string | null;
-  host: string | null;
-  seats: Member[];
-  locked: boolean;
-  chat: boolean;
-  series: Series | null;
-  next_round_ms: number | null;
+export interface UnqueueRequest {
+  type: "unqueue";
+  ref?: number | null;
 }
 export interface Watchers {
   type: "watchers";
   count: number;
   members: Member[];
 }
+export interface Welcome {
+  type: "welcome";
+  version: string;
+  player: Player;
+  muted: string[];
+  limits: Limits;
+  base_url: string;
+  local_only: boolean;
+  private: boolean;
+  token?: string | null;
+  ref?: number | null;
+}
 export interface You {
   type: "you";
   seat: number | null;
   waiting: boolean;
-  verdict: string | null;
-}
-export interface Race {
-  type: "race";
-  id: string;
-  round: number;
-  options: Options;
-  commitment: string;
-  chosen_deal: string | null;
-  rated: boolean;
-  daily: string | null;
-  racers: Racer[];
-}
-export interface Clock {
-  type: "clock";
-  time_ms: number;
-  wait_ms: number | null;
-  ends_ms: number;
-  closing: boolean;
-}
-export interface GameUpdate {
-  type: "game";
-  race: string;
-  seat: number;
-  status: Status;
-  cards: Card[];
-  moves: Move[];
-}
-export interface Moved {
-  type: "moved";
-  race: string;
-  seq: number;
-  status: Status;
-  shown?: Card[];
-}
-export interface Refused {
-  type: "refused";
-  race: string;
-  seq: number;
-  move: Move;
-  code: string;
-  retry_ms?: number | null;
-}
-export interface Results {
-  type: "results";
-  race: string;
-  ending: string;
-  duration_ms: number;
-  standings: Standing[];
-  timelines: Timeline[];
-  record: string | null;
-}
-export interface Reveal {
-  salt: string;
-  deck: Card[];
-  seed: string | null;
-}
-export interface Chat {
-  type: "chat";
-  player: string;
-  name: string;
-  tag: string;
-  text: string;
-  spectator: boolean;
-}
-export type RoomUpdate =
-  | Room
-  | Watchers
-  | You
-  | Race
-  | Clock
-  | GameUpdate
-  | Results
-  | Chat
-  | { type: "deal"; pyramid: Card[] | null }
-  | { type: "progress"; race: string; racers: RacerProgress[] }
-  | ({ type: "reveal" } & Reveal)
-  | { type: "ratings"; race: string; changes: RatingChange[] };
-
-export interface Identity {
-  player: Player;
-  muted: string[];
-  token?: string | null;
-}
-export interface Welcome extends Identity {
-  type: "welcome";
-  version: string;
-  limits: { message_bytes: number };
-  base_url: string;
-  local_only: boolean;
-  private: boolean;
-}
-export interface Queued {
-  type: "queued";
-  preset: Preset;
-  offer_bots: boolean;
-}
-export type Message =
-  | RoomUpdate
-  | Moved
-  | Refused
-  | Welcome
-  | Queued
-  | ({ type: "identity" } & Identity)
-  | { type: "snapshot"; messages: RoomUpdate[] }
-  | { type: "listing"; rooms: ListedRoom[] }
-  | { type: "removed"; code: string; reason: string };
-
-export interface PastRace extends Figures {
-  race: string;
-  finished_at: string;
-  rules: Rules;
-  racers: number;
-  rated: boolean;
-  daily: string | null;
-  sealed: boolean;
-}
-export interface Profile {
-  races: number;
-  wins: number;
-  firsts: number;
-  best_time_ms: number | null;
-  ratings: { preset: Preset; rating: number; provisional: boolean; races: number }[];
-  history: PastRace[];
-  more: string | null;
-}
-export interface Leaderboard {
-  leaders: { place: number; player: Player; rating: number; races: number }[];
-}
-export interface DailyResult extends Figures {
-  player: Player;
-  race: string | null;
-}
-export interface Daily {
-  day: string;
-  rules: Rules;
-  closes_in_ms: number;
-  commitment: string | null;
-  tried: "no" | "racing" | "done";
-  entrants: number;
-  table: DailyResult[];
-  yours: DailyResult | null;
-  reveal: Reveal | null;
-}
-export interface Review {
-  rules: Rules;
-  deck: Card[];
-  moves: Move[];
-  winnable: boolean | null;
-  par: number | null;
-  par_proven: boolean;
-  line: Move[] | null;
-  outcome: "won" | "alive" | "lost" | "unwinnable" | "unknown";
-  turning_point: { number: number; move: Move; line: Move[] } | null;
-  finish: Move[] | null;
-}
-
-export interface RecordedRacer extends Named {
-  seat: number;
-  status: Status;
-  moves: { move: Move; time_ms: number }[];
-}
-export interface RaceRecord extends Reveal {
-  id: string;
-  finished_at: string;
-  rules: Rules;
-  undo: boolean;
-  commitment: string;
-  duration_ms: number;
-  racers: RecordedRacer[];
-  standings: Standing[];
+  verdict: "not_winnable" | "pending" | "undecided" | "winnable" | null;
 }

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from pyramid_race.cards import Deck, Move
+from pyramid_race.protocol import requests, updates
 from pyramid_race.protocol.message import Message
 from pyramid_race.protocol.options import Options
 from pyramid_race.protocol.updates import Member, Phase, RoomKind
@@ -209,3 +210,23 @@ class InspectedRoom(Struct, frozen=True, kw_only=True):
 
 class Rooms(Answer, frozen=True):
     rooms: list[InspectedRoom]
+
+
+_ANSWERS: dict[type[requests.Request], tuple[type[Message], ...]] = {
+    requests.Hello: (Welcome,),
+    requests.Move: (updates.Moved, updates.Refused),
+    requests.GetDaily: (Daily,),
+    requests.GetReview: (Review,),
+    requests.GetProfile: (Profile,),
+    requests.GetLeaderboard: (Leaderboard,),
+    requests.Rename: (Identity,),
+    requests.Mute: (Identity,),
+    requests.GetLinkCode: (LinkCode,),
+    requests.Adopt: (Identity,),
+    requests.Admin: (Rooms, Ok),
+}
+
+
+def answers_to(request: type[requests.Request]) -> tuple[type[Message], ...]:
+    """What may answer a request, apart from `Error`, which may answer any."""
+    return _ANSWERS.get(request, (Ok,))

@@ -1,6 +1,7 @@
 // The rules. They mirror the server's, and both replay the same test games.
 
-/** @import { Card, Move, Preset, Rules } from "../protocol.js" */
+/** @import { Card, Move, Rules } from "../protocol.js" */
+import { PRESET_NAMES, PRESETS, RULE_NAMES } from "../protocol.js";
 
 export const RANKS = "A23456789TJQK";
 export const CARDS = [...RANKS].flatMap((rank) => [..."cdhs"].map((suit) => rank + suit));
@@ -13,19 +14,9 @@ export const SPOTS = [0, 1, 2, 3, 4, 5, 6].flatMap((row) =>
   Array.from({ length: row + 1 }, (_, column) => ({ row, column })),
 );
 
-/** @type {Record<Preset, Rules>} */
-export const PRESETS = {
-  beginner: { goal: "relaxed", turn: 1, stock: "closed", redeals: 2 },
-  classic: { goal: "strict", turn: 1, stock: "pair", redeals: 2 },
-  one_pass: { goal: "relaxed", turn: 1, stock: "pair", redeals: 0 },
-  hard: { goal: "relaxed", turn: 3, stock: "pair", redeals: 2 },
-};
-
 /** @param {Rules} rules */
-export function presetOf(rules) {
-  const spell = (/** @type {Rules} */ r) => `${r.goal}-${r.turn}-${r.stock}-${r.redeals}`;
-  return Object.entries(PRESETS).find(([, preset]) => spell(preset) === spell(rules))?.[0];
-}
+export const presetOf = (rules) =>
+  PRESET_NAMES.find((preset) => RULE_NAMES.every((name) => PRESETS[preset][name] === rules[name]));
 
 /** How many cards a win clears. @param {Rules} rules */
 export const goalSize = (rules) => (rules.goal === "strict" ? DECK_SIZE : PYRAMID_SIZE);

@@ -57,7 +57,7 @@ export function deckFromSeed(seed) {
 /**
  * True if the deck is whole, is the one promised, starts with the cards seen, and is its seed's.
  * @param {string} commitment
- * @param {Reveal} reveal
+ * @param {Omit<Reveal, "type" | "race">} reveal
  * @param {Card[]} seen
  */
 export function keepsPromise(commitment, { salt, deck, seed }, seen = []) {

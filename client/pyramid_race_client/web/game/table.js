@@ -1,6 +1,6 @@
 // What lies on the table, in one shape for a game of one's own and for someone else's board.
 
-/** @import { Board, Card, Named, Rules, Status } from "../protocol.js" */
+/** @import { Board, Card, RacerStatus, Rules } from "../protocol.js" */
 /** @import { Game } from "./game.js" */
 import { CARDS, HIDDEN, PYRAMID_SIZE, SPOTS } from "./game.js";
 
@@ -17,8 +17,11 @@ import { CARDS, HIDDEN, PYRAMID_SIZE, SPOTS } from "./game.js";
  * @property {number | null} stock
  * @property {number | null} redealsLeft
  *
+ * Whoever has a name to show: a player, a member, a racer or a standing.
+ * @typedef {{name: string, tag?: string, bot?: boolean, ghost?: boolean}} Named
+ *
  * A racer at one moment of a live race or a replay.
- * @typedef {Named & {seat: number, status: Status, connected: boolean, cleared: number,
+ * @typedef {Named & {seat: number, status: RacerStatus, connected: boolean, cleared: number,
  *   gone: number, table: Table | null}} Entry
  */
 

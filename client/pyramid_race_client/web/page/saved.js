@@ -1,5 +1,7 @@
 // What this browser remembers: the player's token, and their preferences.
 
+import { DEFAULT_LEVEL, DEFAULT_PRESET } from "../protocol.js";
+
 export const root = new URL(document.documentElement.dataset.root ?? "./", location.href);
 
 const DEFAULTS = {
@@ -10,8 +12,8 @@ const DEFAULTS = {
   language: navigator.languages.find((tag) => /^(en|tr)\b/.test(tag))?.slice(0, 2) ?? "en",
   theme: "system",
   sound: true,
-  preset: /** @type {import("../protocol.js").Preset} */ ("beginner"),
-  level: "medium",
+  preset: DEFAULT_PRESET,
+  level: DEFAULT_LEVEL,
 };
 
 // Servers under different paths of one host keep their players apart.

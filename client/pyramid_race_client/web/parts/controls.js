@@ -1,7 +1,7 @@
 // The small pieces that every screen is made of.
 
 /** @import { Child, Props } from "../page/dom.js" */
-/** @import { Named } from "../protocol.js" */
+/** @import { Named } from "../game/table.js" */
 /** @import { Icon } from "./artwork.js" */
 import { address, go } from "../page/app.js";
 import { h } from "../page/dom.js";

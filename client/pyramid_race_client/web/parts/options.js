@@ -2,34 +2,44 @@
 
 /** @import { Child } from "../page/dom.js" */
 /** @import { Changes, Options, Preset, Room, Rules } from "../protocol.js" */
-import { presetOf, PRESETS } from "../game/game.js";
+import { presetOf } from "../game/game.js";
 import { kept, request, session } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { closeDialog, openDialog } from "../page/notices.js";
 import { duration, hasWords, t } from "../page/words.js";
+import { OPTIONS, PRESET_NAMES, PRESETS, RULE_NAMES } from "../protocol.js";
 import { button, entryForm, segments } from "./controls.js";
 
-/** What the form offers. A value set by another client is offered too. */
-const CHOICES = {
-  goal: ["relaxed", "strict"],
-  turn: [1, 3],
-  stock: ["closed", "pair", "open"],
-  redeals: [0, 1, 2, 3],
-  players: "100",
-  rounds: "20",
+/** The seconds that the form offers. A value set by another client is offered too. */
+const USUAL_SECONDS = [0, 3, 5, 10, 30, 60, 120, 300, 600, 1800, 3600];
+/** For the options that the usual ones do not suit. @type {Partial<Record<keyof Options, number[]>>} */
+const OWN_SECONDS = {
   time_limit: [60, 120, 180, 300, 600, 900, 1800, 3600],
-  countdown: [0, 3, 5, 10, 30, 60],
-  finish_window: [null, 10, 30, 60, 120, 300],
-  rank_by: ["time", "moves", "stock"],
-  spectate: ["open", "guarded", "off"],
-  undo: [true, false],
-  winnable: [true, false],
-  credit: [true, false],
-  public: [true, false],
+  finish_window: [10, 30, 60, 120, 300],
 };
-const TIMES = ["time_limit", "countdown", "finish_window"];
 
-export const PRESET_NAMES = /** @type {Preset[]} */ (Object.keys(PRESETS));
+/** The form has the rules first, then the other options by kind. */
+const FORM_ORDER = new Set([
+  ...RULE_NAMES,
+  ...["count", "seconds", "choice", "switch"].flatMap((kind) =>
+    /** @type {(keyof Options)[]} */ (Object.keys(OPTIONS)).filter(
+      (name) => OPTIONS[name].kind === kind,
+    ),
+  ),
+]);
+
+/** @param {keyof Options} name @returns {unknown[]} */
+function offeredValues(name) {
+  const option = OPTIONS[name];
+  if (option.kind === "switch") return [true, false];
+  if (option.kind === "choice") return option.choices;
+  const [low, high] = option.range;
+  const numbers =
+    option.kind === "count"
+      ? Array.from({ length: high - low + 1 }, (_, at) => low + at)
+      : (OWN_SECONDS[name] ?? USUAL_SECONDS).filter((time) => low <= time && time <= high);
+  return option.can_be_off ? [null, ...numbers] : numbers;
+}
 
 /** @param {Rules} rules */
 export const presetName = (rules) => t(`preset.${presetOf(rules) ?? "custom"}`);
@@ -43,8 +53,7 @@ export function presetChoice(chosen, choose) {
 
 /** @param {Rules} rules */
 export function ruleSentences(rules) {
-  const names = /** @type {const} */ (["goal", "turn", "stock", "redeals"]);
-  return names.map((name) => t(`option.${name}.${rules[name]}.help`));
+  return RULE_NAMES.map((name) => t(`option.${name}.${rules[name]}.help`));
 }
 
 /** @param {Room} room */
@@ -70,10 +79,10 @@ export function optionsInWords({ options, chosen_deal }) {
   );
 }
 
-/** @param {string} name @param {unknown} value */
+/** @param {keyof Options} name @param {unknown} value */
 function valueName(name, value) {
   if (value === null || typeof value === "boolean") return t(value ? "value.on" : "value.off");
-  if (TIMES.includes(name)) return duration(Number(value));
+  if (OPTIONS[name].kind === "seconds") return duration(Number(value));
   return hasWords(`option.${name}.${value}`) ? t(`option.${name}.${value}`) : String(value);
 }
 
@@ -87,16 +96,11 @@ function optionLine(name, control, help = `option.${name}.help`) {
   );
 }
 
-/** @param {keyof typeof CHOICES} name @param {Options} options @param {(changes: Changes) => unknown} change */
+/** @param {keyof Options} name @param {Options} options @param {(changes: Changes) => unknown} change */
 function optionControl(name, options, change) {
-  const offered = CHOICES[name];
   const current = options[name];
   const label = t(`option.${name}`);
-  /** @type {unknown[]} */
-  let values =
-    typeof offered === "string"
-      ? Array.from({ length: Number(offered) }, (_, at) => at + 1)
-      : offered;
+  let values = offeredValues(name);
   if (name === "spectate" && options.public) values = values.filter((value) => value !== "open");
   if (!values.includes(current)) values = [...values, current];
   const choose = (/** @type {unknown} */ value) => change({ [name]: value });
@@ -146,8 +150,7 @@ export function editOptions() {
     const { room } = session;
     if (!room) return [];
     const options = Object.assign({}, room.info.options, ...unanswered);
-    const names = /** @type {(keyof typeof CHOICES)[]} */ (Object.keys(CHOICES));
-    const offered = names.filter((name) => name !== "public" || !session.server?.private);
+    const offered = [...FORM_ORDER].filter((name) => name !== "public" || !session.server?.private);
     return [
       presetChoice(presetOf(options), (preset) => change(PRESETS[preset])),
       h(

@@ -1,6 +1,7 @@
 // How a race or a series came out.
 
-/** @import { Named, RatingChange, Reveal, Series, Standing } from "../protocol.js" */
+/** @import { Named } from "../game/table.js" */
+/** @import { RatingChange, Reveal, Series, Standing } from "../protocol.js" */
 import { h } from "../page/dom.js";
 import { clockTime, number, t } from "../page/words.js";
 import { icon } from "./artwork.js";
@@ -97,7 +98,7 @@ export function seriesPanel({ totals, played, rounds }, you) {
   );
 }
 
-/** @param {string} commitment @param {Reveal | null} reveal @param {boolean} fair */
+/** @param {string} commitment @param {Omit<Reveal, "type" | "race"> | null} reveal @param {boolean} fair */
 export function proof(commitment, reveal, fair) {
   const facts = {
     "proof.commitment": commitment,

@@ -1,7 +1,8 @@
 // Who is in a room, and what can be done about each of them.
 
 /** @import { Child } from "../page/dom.js" */
-/** @import { Member, Named } from "../protocol.js" */
+/** @import { Named } from "../game/table.js" */
+/** @import { Member } from "../protocol.js" */
 /** @import { RoomState } from "../state/room.js" */
 import { request, session } from "../page/app.js";
 import { h } from "../page/dom.js";

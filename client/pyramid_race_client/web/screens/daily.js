@@ -86,9 +86,7 @@ function yourTry(daily, leftMs) {
 /** @param {string | null} day Today if null. */
 export function dailyScreen(day) {
   const state = fetched("daily", async () => {
-    const daily = /** @type {Daily} */ (
-      await session.ask({ type: "get_daily", day: day ?? undefined })
-    );
+    const daily = await session.ask({ type: "get_daily", day: day ?? undefined });
     const fair = Boolean(
       daily.commitment && daily.reveal && keepsPromise(daily.commitment, daily.reveal),
     );

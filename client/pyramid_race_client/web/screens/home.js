@@ -2,7 +2,6 @@
 
 /** @import { ListedRoom, Request } from "../protocol.js" */
 /** @import { Icon } from "../parts/artwork.js" */
-import { PRESETS } from "../game/game.js";
 import { attempt, go, kept, request, session } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { confirmFirst, notify } from "../page/notices.js";
@@ -13,10 +12,10 @@ import { button, CODE_FIELD, entryForm, link, nameOf, panel } from "../parts/con
 import { frame, rename } from "../parts/frame.js";
 import { lessons } from "../parts/how-to-play.js";
 import { presetChoice, presetName, ruleSentences } from "../parts/options.js";
+import { DEFAULT_PRESET, LEVELS, PRESETS } from "../protocol.js";
 import { cleanCode } from "../state/routes.js";
 
 const BOTS = 3;
-export const LEVELS = ["easy", "medium", "hard", "perfect"];
 
 /** The name as typed so far. */
 const draft = () =>
@@ -48,7 +47,7 @@ function raceBots() {
 
 export function levelChoice() {
   const onchange = (/** @type {{target: HTMLSelectElement}} */ { target }) =>
-    (saved.level = target.value);
+    (saved.level = LEVELS[target.selectedIndex]);
   const props = {
     "aria-label": t("bots.level"),
     value: saved.level,
@@ -104,7 +103,7 @@ function way(picture, key, action, style = "") {
 
 function ways() {
   const { preset } = saved;
-  const rules = PRESETS[preset] ?? PRESETS.beginner;
+  const rules = PRESETS[preset] ?? PRESETS[DEFAULT_PRESET];
   const join = (/** @type {string} */ text) => {
     const code = cleanCode(text);
     if (code) begin(() => go(`r/${code}`));

@@ -68,9 +68,7 @@ function history(profile) {
   if (!profile.history.length) return h("p.note", null, t("profile.no_races"));
   const more = () =>
     attempt("more", async () => {
-      const page = /** @type {Profile} */ (
-        await session.ask({ type: "get_profile", before: profile.more })
-      );
+      const page = await session.ask({ type: "get_profile", before: profile.more });
       profile.history.push(...page.history);
       profile.more = page.more;
     });
@@ -123,14 +121,12 @@ async function forget() {
 }
 
 export function profileScreen() {
-  const state = fetched(
-    "profile",
-    () => /** @type {Promise<Profile>} */ (session.ask({ type: "get_profile" })),
-  );
+  const state = fetched("profile", () => session.ask({ type: "get_profile" }));
   const { player, muted } = session;
   const saveName = async (/** @type {string} */ name) =>
     void ((await rename(name)) && notify(t("name.saved")));
-  const unmuteAll = () => request(...muted.map((id) => ({ type: "mute", player: id, on: false })));
+  const unmuteAll = () =>
+    request(...muted.map((id) => /** @type {const} */ ({ type: "mute", player: id, on: false })));
   return frame({ name: "page", title: t("profile") }, [
     h("h1", null, player ? [nameOf(player), h("small.tag", null, `#${player.tag}`)] : t("profile")),
     panel("", null, state.value ? totals(state.value) : pending(state)),

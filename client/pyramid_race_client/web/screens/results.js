@@ -1,6 +1,6 @@
 // A race that is over.
 
-/** @import { Preset, Results } from "../protocol.js" */
+/** @import { Preset, Request, Results } from "../protocol.js" */
 /** @import { RaceState, RoomState } from "../state/room.js" */
 import { goalSize, presetOf } from "../game/game.js";
 import { attempt, go, request, session } from "../page/app.js";
@@ -58,10 +58,10 @@ function waysOn(room, race) {
   const reopen =
     (/** @type {boolean} */ ready, same_deal = false) =>
     async () => {
-      const requests = [
-        ...(phase === "results" || same_deal ? [{ type: "rematch", race: id, same_deal }] : []),
-        ...(ready && seated ? [{ type: "ready" }] : []),
-      ];
+      /** @type {Request[]} */
+      const requests = [];
+      if (phase === "results" || same_deal) requests.push({ type: "rematch", race: id, same_deal });
+      if (ready && seated) requests.push({ type: "ready" });
       if (await request(...requests)) room.moveOn();
     };
   if (!seated && !session.isHost) {

@@ -126,10 +126,7 @@ function moveList({ moves }, step, stepTo, losing) {
 export function reviewScreen(race, seat) {
   const record = fetched("record", () => fetchRecord(race));
   if (!record.value) return awaitingRace(record);
-  const review = fetched(
-    "review",
-    () => /** @type {Promise<Review>} */ (session.ask({ type: "get_review", race, seat })),
-  );
+  const review = fetched("review", () => session.ask({ type: "get_review", race, seat }));
   const steps = review.value && stepper(review.value);
   const props = {
     onkeydown: steps?.onkeydown,

@@ -1,6 +1,6 @@
 // One WebSocket that comes back by itself, and requests that are answered as promises.
 
-/** @import { Message, Request } from "../protocol.js" */
+/** @import { AnswerTo, Message, Request, RequestOf } from "../protocol.js" */
 
 const PING_EVERY_MS = 3000;
 const SILENCE_MS = 5000;
@@ -34,7 +34,7 @@ export class Connection {
   reason = null;
   /** @type {WebSocket | null} */
   #socket = null;
-  /** @type {Map<number, {request: Request, sent: boolean, settle: (answer: any) => void}>} */
+  /** @type {Map<number, {request: Request, sent: boolean, settle: (answer: Message | null) => void}>} */
   #asked = new Map();
   #ref = 0;
   #failures = 0;
@@ -97,8 +97,9 @@ export class Connection {
 
   /**
    * The answer to a request, which waits a while for a connection. Rejects with `Denied`.
-   * @param {Request} request
-   * @returns {Promise<any>}
+   * @template {Request["type"]} T
+   * @param {RequestOf<T>} request
+   * @returns {Promise<AnswerTo[T]>}
    */
   async ask(request) {
     if (new TextEncoder().encode(JSON.stringify(request)).length + 20 > this.#messageBytes) {
@@ -107,7 +108,7 @@ export class Connection {
     for (let tries = 0; ; tries++) {
       const answer = await this.#exchange(request);
       if (!answer) throw new Denied("offline");
-      if (answer.type !== "error") return answer;
+      if (answer.type !== "error") return /** @type {AnswerTo[T]} */ (answer);
       const wait = answer.retry_ms;
       if (!wait || wait > LONGEST_WAIT_MS || tries === RETRIES) {
         throw new Denied(answer.code, answer.message, wait ?? 0);
@@ -116,7 +117,7 @@ export class Connection {
     }
   }
 
-  /** Resolves to null if the link fails first. @param {Request} request @returns {Promise<any>} */
+  /** Resolves to null if the link fails first. @param {Request} request @returns {Promise<Message | null>} */
   #exchange(request) {
     return new Promise((resolve) => {
       const ref = ++this.#ref;
@@ -124,7 +125,7 @@ export class Connection {
       const asked = {
         request: { ...request, ref },
         sent: this.status === "connected",
-        settle: (/** @type {unknown} */ answer) => {
+        settle: (/** @type {Message | null} */ answer) => {
           clearTimeout(patience);
           this.#asked.delete(ref);
           resolve(answer);
@@ -135,17 +136,18 @@ export class Connection {
     });
   }
 
-  /** @param {any} message */
+  /** @param {Message} message */
   #receive(message) {
     clearTimeout(this.#deadline);
     this.#deadline = 0;
     if (message.type === "welcome") return this.#welcome(message);
     if (this.status !== "connected") {
-      this.reason = message.code ?? null;
+      this.reason = message.type === "error" ? message.code : null;
       return this.drop();
     }
-    if (message.ref === 0) return;
-    this.#asked.get(message.ref)?.settle(message);
+    const ref = "ref" in message ? message.ref : null;
+    if (ref === 0) return;
+    if (ref) this.#asked.get(ref)?.settle(message);
     this.owner.receive(message);
   }
 

@@ -59,7 +59,7 @@ export class OwnGame {
     return { move: this.game.stockPlaces.length ? "draw" : "redeal" };
   }
 
-  /** Plays a legal move here, and returns the request that tells the server. @param {Move} move */
+  /** Plays a legal move here, and returns the request that tells the server. @param {Move} move @returns {Request} */
   play(move) {
     this.game = this.game.play(move);
     this.selected = null;

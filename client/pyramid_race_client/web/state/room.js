@@ -53,7 +53,7 @@ export class RaceState {
     this.firstCommitment = info.commitment;
   }
 
-  /** @param {wire.RoomUpdate} update @param {() => number} now */
+  /** @param {wire.Message} update @param {() => number} now */
   apply(update, now) {
     switch (update.type) {
       case "race":
@@ -167,7 +167,7 @@ export class RoomState {
     if (!this.chat.length) this.chat = chat;
   }
 
-  /** @param {wire.RoomUpdate} update */
+  /** Ignores a message about anything else. @param {wire.Message} update */
   apply(update) {
     if (update.type === "room") {
       this.info = update;

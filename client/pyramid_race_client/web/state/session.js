@@ -64,7 +64,11 @@ export class Session {
     return this.player !== null && this.room?.info.host === this.player.id;
   }
 
-  /** Rejects with `Denied`. @param {wire.Request} request */
+  /**
+   * Rejects with `Denied`.
+   * @template {wire.Request["type"]} T
+   * @param {wire.RequestOf<T>} request
+   */
   ask(request) {
     return this.connection.ask(request);
   }
@@ -151,7 +155,7 @@ export class Session {
     }
   }
 
-  /** @param {wire.Identity} identity */
+  /** @param {wire.Identity | wire.Welcome} identity */
   #identify({ player, muted, token }) {
     this.player = player;
     this.muted = muted;
