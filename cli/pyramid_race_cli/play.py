@@ -13,7 +13,7 @@ from pyramid_race_cli import flags, screen
 from pyramid_race_cli.failures import Unusable
 from pyramid_race_cli.files import data_folder
 from pyramid_race_client.terminal.language import Words
-from pyramid_race_client.terminal.visit import Visit
+from pyramid_race_client.terminal.session import Session
 
 
 class Plan(NamedTuple):
@@ -76,14 +76,17 @@ async def play(plan: Plan, words: Words) -> int:
             server, identity_key = own.url, own.identity_key
         # A server that is not there is the likelier mistake, so it is named first.
         folder = data_folder() if has_terminal else None
-        visit = await stack.enter_async_context(Visit(server, plan.name, folder, identity_key))
+        session = await stack.enter_async_context(Session(server, plan.name, folder, identity_key))
         _insist_on(has_terminal)
-        await _enter(visit, plan)
+        await _enter(session, plan)
 
         from pyramid_race_client.terminal.app import Terminal
+        from pyramid_race_client.terminal.router import Router
 
         hosting = plan.server is None
-        return await screen.show(Terminal(words, visit, screen.fetch_record, hosting=hosting))
+        return await screen.show(
+            Terminal(words, session, Router().route, screen.fetch_record, hosting=hosting)
+        )
 
 
 def _insist_on(has_terminal: bool) -> None:
@@ -91,18 +94,18 @@ def _insist_on(has_terminal: bool) -> None:
         raise Unusable("play needs a terminal; from a script, use `bot` or `watch --json`")
 
 
-async def _enter(visit: Visit, plan: Plan) -> None:
-    client = visit.client
+async def _enter(session: Session, plan: Plan) -> None:
+    client = session.client
     if plan.code:
         await client.join(plan.code)
         return
     wants_new_lobby = plan.lobby or plan.ghosts
-    if await visit.return_to_room() and (_in_a_race(visit) or not wants_new_lobby):
+    if await session.return_to_room() and (_in_a_race(session) or not wants_new_lobby):
         return
     if wants_new_lobby or plan.server is None:
         await client.create(ghosts=plan.ghosts, **plan.lobby)
 
 
-def _in_a_race(visit: Visit) -> bool:
-    view = visit.client.view
+def _in_a_race(session: Session) -> bool:
+    view = session.client.view
     return view.room.phase in ("countdown", "racing") or view.room.next_round_ms is not None

@@ -14,7 +14,7 @@ from pyramid_race_cli.output import print_json
 from pyramid_race_cli.results import print_results, result_json
 from pyramid_race_client.sdk.client import Client
 from pyramid_race_client.terminal.language import Words
-from pyramid_race_client.terminal.visit import Visit, login_name, take_leave
+from pyramid_race_client.terminal.session import Session, leave_room, login_name
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,12 +39,15 @@ def run(args: argparse.Namespace) -> int:
 
 
 async def _watch_on_screen(server: str, code: str, name: str, words: Words) -> int:
-    async with Visit(server, name, data_folder=None) as visit:
-        await visit.client.join(code, watch=True)
+    async with Session(server, name, data_folder=None) as session:
+        await session.client.join(code, watch=True)
 
         from pyramid_race_client.terminal.app import Terminal
+        from pyramid_race_client.terminal.router import Router
 
-        return await screen.show(Terminal(words, visit, screen.fetch_record, spectator=True))
+        return await screen.show(
+            Terminal(words, session, Router().route, screen.fetch_record, spectator=True)
+        )
 
 
 async def _watch_to_the_end(server: str, code: str, name: str, *, echo: bool) -> Results:
@@ -63,7 +66,7 @@ async def _watch_to_the_end(server: str, code: str, name: str, *, echo: bool) ->
             return end.result()
         finally:
             end.cancel()
-            await take_leave(client)
+            await leave_room(client)
 
 
 async def _next_results(client: Client) -> Results:

@@ -14,7 +14,8 @@ from pyramid_race_cli.files import data_folder
 from pyramid_race_cli.screen import fetch_record
 from pyramid_race_client.terminal.app import Terminal
 from pyramid_race_client.terminal.language import Words
-from pyramid_race_client.terminal.visit import Visit
+from pyramid_race_client.terminal.router import Router
+from pyramid_race_client.terminal.session import Session
 from tests.games import GAMES
 
 PATIENCE_SECONDS = 30
@@ -118,8 +119,8 @@ class Screen:
 
 @asynccontextmanager
 async def terminal(url, name="Ada", *, size=(80, 24), language="en", **role):
-    async with Visit(url, name, data_folder()) as visit:
-        app = Terminal(Words(language), visit, fetch_record, **role)
+    async with Session(url, name, data_folder()) as session:
+        app = Terminal(Words(language), session, Router().route, fetch_record, **role)
         async with app.run_test(size=size) as pilot:
             screen = Screen(pilot)
             await screen.shows("Pyramid Race")

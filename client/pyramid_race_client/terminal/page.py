@@ -1,10 +1,8 @@
 """What every page has, and the bars around it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 from textual.geometry import Region
 
@@ -12,9 +10,7 @@ from pyramid_race.rules import Rules
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Action, Canvas, Label, width_of
 from pyramid_race_client.terminal.drawing.rows import Cursor
-
-if TYPE_CHECKING:
-    from pyramid_race_client.terminal.shell import Shell
+from pyramid_race_client.terminal.language import Words
 
 _CAPS = {
     "escape": "Esc",
@@ -41,6 +37,16 @@ class Key(NamedTuple):
         return self.cap or _CAPS.get(first, first.capitalize())
 
 
+class PageHost(Protocol):
+    """What a page may ask of the application that shows it."""
+
+    words: Words
+
+    def open(self, page: "Page") -> None: ...
+    def back(self) -> None: ...
+    def repaint(self) -> None: ...
+
+
 class Page:
     """Paints itself afresh from the current state, so there is nothing to keep in step."""
 
@@ -49,9 +55,9 @@ class Page:
     floats = False  # over the page below, which stays in sight
     ticks = False  # shows a clock
 
-    def __init__(self, shell: Shell) -> None:
-        self.shell = shell
-        self.words = shell.words
+    def __init__(self, host: PageHost) -> None:
+        self.host = host
+        self.words = host.words
 
     def title(self) -> str:
         return ""
@@ -84,7 +90,7 @@ class Page:
         return None
 
     def back_key(self) -> Key:
-        return Key("escape", self.words("key.back"), self.shell.back)
+        return Key("escape", self.words("key.back"), self.host.back)
 
 
 def list_keys(cursor: Cursor, count: int, label: str = "") -> list[Key]:

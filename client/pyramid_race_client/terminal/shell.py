@@ -17,9 +17,9 @@ from pyramid_race.text import BadText
 from pyramid_race_client.sdk.conversation import Disconnected
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Action, Canvas, Label, wrap
+from pyramid_race_client.terminal.help import HelpPage
 from pyramid_race_client.terminal.language import Words
 from pyramid_race_client.terminal.page import Key, Page, paint_key_bar, paint_top_bar
-from pyramid_race_client.terminal.pages.help import HelpPage
 from pyramid_race_client.terminal.surface import Surface, keys_in
 
 TICK_SECONDS = 0.1
@@ -86,19 +86,19 @@ class Shell(App[None]):
         if not self.pages:
             self.exit()
 
-    def start_over(self, page: Page) -> None:
+    def replace_pages(self, page: Page) -> None:
         """Closes every page, and opens this one."""
         while self.pages:
             self.do(self.pages.pop().closed)
         self._notice = None
         self.open(page)
 
-    def tell(self, text: str, ink: str = palette.GOOD) -> None:
+    def show_notice(self, text: str, ink: str = palette.GOOD) -> None:
         self._notice = Label(text, ink), monotonic() + NOTICE_SECONDS
         self.repaint()
 
     def warn(self, text: str) -> None:
-        self.tell(text, palette.BAD)
+        self.show_notice(text, palette.BAD)
 
     def ask(self, text: str, answer: Callable[[str], object], draft: str = "") -> None:
         """Opens the line to type on. If the answer is refused, it opens again as it was."""
@@ -286,6 +286,7 @@ class Shell(App[None]):
             self.do(target.action)
 
     def _help_key(self) -> Key:
-        if isinstance(self.pages[-1], HelpPage):
+        page = self.pages[-1]
+        if isinstance(page, HelpPage):
             return Key("ctrl+q", self.words("key.quit"), self.ask_to_quit)
-        return Key("? f1", self.words("key.help"), lambda: self.open(HelpPage(self)))
+        return Key("? f1", self.words("key.help"), lambda: self.open(HelpPage(self, page)))

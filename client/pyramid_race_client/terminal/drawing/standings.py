@@ -17,7 +17,7 @@ _OUTLINE_HEIGHT = 4
 _SIGNS = {"racing": "", "won": "★", "disconnected": "…"}
 
 
-class Lane(NamedTuple):
+class RacerEntry(NamedTuple):
     """One racer at one moment. `status` is a racer's status, or `disconnected`."""
 
     seat: int
@@ -41,39 +41,41 @@ def paint_standings(
     canvas: Canvas,
     words: Words,
     area: Region,
-    lanes: Sequence[Lane],
+    entries: Sequence[RacerEntry],
     focus: int | None,
-    on_lane: Callable[[int], object] | None = None,
+    on_entry: Callable[[int], object] | None = None,
 ) -> None:
     """In as much detail as fits. In a crowd: the leaders, and the racer in seat `focus`."""
-    depth = next((d for d in (1 + _OUTLINE_HEIGHT, 2) if d * len(lanes) <= area.height), 1)
-    shown = list(lanes)
-    if len(lanes) > area.height:
+    depth = next((d for d in (1 + _OUTLINE_HEIGHT, 2) if d * len(entries) <= area.height), 1)
+    shown = list(entries)
+    if len(entries) > area.height:
         shown = shown[: max(1, area.height - 1)]
-        shown[-1] = next((lane for lane in lanes[len(shown) :] if lane.seat == focus), shown[-1])
-        more = words("more", count=len(lanes) - len(shown))
+        shown[-1] = next(
+            (entry for entry in entries[len(shown) :] if entry.seat == focus), shown[-1]
+        )
+        more = words("more", count=len(entries) - len(shown))
         canvas.write_right(area.right, area.bottom - 1, more, palette.MUTED)
-    indent = len(str(len(lanes))) + 1
-    for number, lane in enumerate(shown):
+    indent = len(str(len(entries))) + 1
+    for number, entry in enumerate(shown):
         row = Region(area.x, area.y + number * depth, area.width, depth)
-        ink = palette.GOLD if lane.seat == focus else palette.FELT_TEXT
-        canvas.write_right(row.x + indent - 1, row.y, str(lane.place), palette.MUTED)
-        end = canvas.write_right(row.right, row.y, str(lane.cleared), palette.STRONG)
-        if depth == 1 and (sign := _SIGNS.get(lane.status, "✕")):
-            end = canvas.write_right(row.right - 3, row.y, sign, status_ink(lane.status))
-        name = lane.name._replace(ink=palette.ACCENT) if lane.seat == focus else lane.name
+        ink = palette.GOLD if entry.seat == focus else palette.FELT_TEXT
+        canvas.write_right(row.x + indent - 1, row.y, str(entry.place), palette.MUTED)
+        end = canvas.write_right(row.right, row.y, str(entry.cleared), palette.STRONG)
+        if depth == 1 and (sign := _SIGNS.get(entry.status, "✕")):
+            end = canvas.write_right(row.right - 3, row.y, sign, status_ink(entry.status))
+        name = entry.name._replace(ink=palette.ACCENT) if entry.seat == focus else entry.name
         canvas.write_label(row.x + indent, row.y, name, end - row.x - indent - 1)
         if depth > 1:
             end = row.right
-            if lane.status != "racing":
-                status = words(f"status.{lane.status}")
-                end = canvas.write_right(end, row.y + 1, status, status_ink(lane.status)) - 1
+            if entry.status != "racing":
+                status = words(f"status.{entry.status}")
+                end = canvas.write_right(end, row.y + 1, status, status_ink(entry.status)) - 1
             if depth == 2:
-                paint_bar(canvas, row.x + indent, row.y + 1, end, lane.cleared / lane.goal, ink)
+                paint_bar(canvas, row.x + indent, row.y + 1, end, entry.cleared / entry.goal, ink)
             else:
-                _paint_outline(canvas, row.x + indent, row.y + 1, lane.position.gone, ink)
-        if on_lane:
-            canvas.on_click(row, partial(on_lane, lane.seat))
+                _paint_outline(canvas, row.x + indent, row.y + 1, entry.position.gone, ink)
+        if on_entry:
+            canvas.on_click(row, partial(on_entry, entry.seat))
 
 
 def paint_bar(canvas: Canvas, x: int, y: int, right: int, share: float, ink: str) -> None:

@@ -1,22 +1,16 @@
 """Saying something, and reading back what was said."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from textual.geometry import Region
 
 from pyramid_race.protocol.errors import Denied
 from pyramid_race.protocol.updates import Chat
 from pyramid_race_client.sdk.client import Client
 from pyramid_race_client.sdk.conversation import Disconnected
+from pyramid_race_client.terminal.app import Terminal
 from pyramid_race_client.terminal.drawing.canvas import Canvas
 from pyramid_race_client.terminal.drawing.chat import chat_lines, paint_chat
 from pyramid_race_client.terminal.page import Key, sheet, step_keys
 from pyramid_race_client.terminal.pages.online import OnlinePage
-
-if TYPE_CHECKING:
-    from pyramid_race_client.terminal.app import Terminal
 
 
 def heard(client: Client) -> list[Chat]:

@@ -1,11 +1,8 @@
 """The daily deal: one try, and the day's table."""
 
-from __future__ import annotations
-
 from datetime import date, timedelta
 from functools import partial
 from time import monotonic
-from typing import TYPE_CHECKING
 
 from textual.geometry import Region
 
@@ -13,16 +10,15 @@ from pyramid_race.deals import commitment
 from pyramid_race.protocol import requests
 from pyramid_race.protocol.answers import Daily, DailyResult
 from pyramid_race.rules import Rules
+from pyramid_race_client.terminal.app import Terminal
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Canvas, Label
+from pyramid_race_client.terminal.drawing.names import player_label
 from pyramid_race_client.terminal.drawing.rows import Column, Cursor, paint_rows
 from pyramid_race_client.terminal.drawing.standings import goal_of, status_ink
 from pyramid_race_client.terminal.page import Key, list_keys, sheet
 from pyramid_race_client.terminal.pages.online import OnlinePage
-from pyramid_race_client.terminal.phrases import clock_text, player_label, preset_text, time_text
-
-if TYPE_CHECKING:
-    from pyramid_race_client.terminal.app import Terminal
+from pyramid_race_client.terminal.phrases import clock_text, preset_text, time_text
 
 
 class DailyPage(OnlinePage):
@@ -129,7 +125,7 @@ class DailyPage(OnlinePage):
         welcome = self.client.welcome
         link = "" if welcome.local_only else f" {welcome.base_url}"
         self.app.copy_to_clipboard(self._summary(daily, yours) + link)
-        self.app.tell(self.words("copied"))
+        self.app.show_notice(self.words("copied"))
 
     def _turn(self, daily: Daily, by: int) -> object:
         return self._load(str(date.fromisoformat(daily.day) + timedelta(by)))

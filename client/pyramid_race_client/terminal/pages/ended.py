@@ -15,17 +15,17 @@ class EndedPage(OnlinePage):
     def keys(self) -> list[Key]:
         words, app, client = self.words, self.app, self.client
         keys = []
-        if app.visit.deleted and not app.spectator:
+        if app.session.deleted and not app.spectator:
             keys.append(Key("n", words("profile.new_player"), self.ask_who_plays))
         elif not (client.failure or app.spectator):
             if (removed := client.removed) and removed.reason == "replaced":
                 keys.append(Key("b", words("ended.take_back"), lambda: client.join(removed.code)))
-            keys.append(Key("x", words("home.title"), lambda: app.start_over(HomePage(app))))
+            keys.append(Key("x", words("home.title"), lambda: app.replace_pages(HomePage(app))))
         return [*keys, Key("ctrl+q", words("key.quit"), app.ask_to_quit)]
 
     def paint(self, canvas: Canvas, area: Region) -> None:
         words, client = self.words, self.client
-        if self.app.visit.deleted:
+        if self.app.session.deleted:
             why = words("error.4003")
         elif client.failure:
             why = self.app.explain(client.failure)

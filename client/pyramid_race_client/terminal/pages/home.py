@@ -1,13 +1,10 @@
 """Everything that a server offers."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from textual.geometry import Region
 
 from pyramid_race.protocol.invites import parse_invite
 from pyramid_race.text import BadText
+from pyramid_race_client.terminal.app import Terminal
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Action, Canvas, Label
 from pyramid_race_client.terminal.drawing.cards import paint_card
@@ -20,9 +17,6 @@ from pyramid_race_client.terminal.pages.online import OnlinePage
 from pyramid_race_client.terminal.pages.profile import ProfilePage
 from pyramid_race_client.terminal.pages.public_rooms import PublicRoomsPage
 from pyramid_race_client.terminal.pages.quick_match import choose_preset
-
-if TYPE_CHECKING:
-    from pyramid_race_client.terminal.app import Terminal
 
 _EMBLEM = (("Ks",), ("Qh", "Ac"), ("Jc", "2d", "9s"), ("4h", "8s", "5d", "7c"))
 _EMBLEM_PAIR = ("8s", "5d")

@@ -1,24 +1,19 @@
 """The best established players under each preset."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from textual.geometry import Region
 
 from pyramid_race.protocol import requests
 from pyramid_race.protocol.answers import Leaderboard
 from pyramid_race.rules import PRESETS, Preset
+from pyramid_race_client.terminal.app import Terminal
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Canvas
+from pyramid_race_client.terminal.drawing.names import player_label
 from pyramid_race_client.terminal.drawing.rows import Column, Cursor, paint_rows
 from pyramid_race_client.terminal.page import Key, list_keys, sheet
 from pyramid_race_client.terminal.pages.online import OnlinePage
-from pyramid_race_client.terminal.phrases import player_label
-
-if TYPE_CHECKING:
-    from pyramid_race_client.terminal.app import Terminal
 
 
 class LeaderboardPage(OnlinePage):

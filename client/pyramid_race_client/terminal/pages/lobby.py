@@ -12,14 +12,15 @@ from pyramid_race_client.sdk.client import Client
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Canvas, Label, width_of
 from pyramid_race_client.terminal.drawing.chat import chat_lines, paint_chat
+from pyramid_race_client.terminal.drawing.names import name_labels
 from pyramid_race_client.terminal.drawing.rows import Column, Row, paint_rows
+from pyramid_race_client.terminal.menu import Choice, Menu
 from pyramid_race_client.terminal.page import Key, sheet
 from pyramid_race_client.terminal.pages.invite import InvitePage, local_only_text
-from pyramid_race_client.terminal.pages.menu import Choice, Menu
 from pyramid_race_client.terminal.pages.options import OptionsPage
 from pyramid_race_client.terminal.pages.people import PeoplePage, describe
 from pyramid_race_client.terminal.pages.room import RoomPage
-from pyramid_race_client.terminal.phrases import name_labels, option_text, preset_text
+from pyramid_race_client.terminal.phrases import option_text, preset_text
 
 _FIELD: tuple[Level, ...] = ("medium", "easy", "hard")
 _ALWAYS_SHOWN = (*Rules.__struct_fields__, "time_limit", "rank_by")

@@ -1,23 +1,18 @@
 """What the pages on a server share."""
 
-from __future__ import annotations
-
 import asyncio
-from typing import TYPE_CHECKING
 
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.invites import record_url
 from pyramid_race_client.sdk.client import Client
+from pyramid_race_client.terminal.app import Terminal
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Label
+from pyramid_race_client.terminal.menu import confirm
 from pyramid_race_client.terminal.page import Page
-from pyramid_race_client.terminal.pages.menu import confirm
 from pyramid_race_client.terminal.pages.replay import ReplayPage
 from pyramid_race_client.terminal.pages.review import ReviewPage
 from pyramid_race_client.terminal.playback import Playback
-
-if TYPE_CHECKING:
-    from pyramid_race_client.terminal.app import Terminal
 
 
 class OnlinePage(Page):
@@ -41,14 +36,14 @@ class OnlinePage(Page):
         """Called on the lowest page, after each message from the server."""
 
     def ask_who_plays(self) -> None:
-        self.app.ask(self.words("profile.ask_new"), self.app.visit.become)
+        self.app.ask(self.words("profile.ask_new"), self.app.session.switch_player)
 
     def open_review(self, race: str, seat: int, name: str) -> None:
         self.app.open(ReviewPage(self.app, self.client, race, seat, name))
 
     async def open_replay(self, race: str) -> None:
         app = self.app
-        app.tell(self.words("loading"), palette.MUTED)
+        app.show_notice(self.words("loading"), palette.MUTED)
         url = record_url(self.client.server, race)
         try:
             playback = await asyncio.to_thread(lambda: Playback(app.fetch_record(url)))
@@ -62,7 +57,7 @@ class OnlinePage(Page):
             return None
 
         if app.pages[-1] is self:
-            app.tell("")
+            app.show_notice("")
             app.open(
                 ReplayPage(
                     app,

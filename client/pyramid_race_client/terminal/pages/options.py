@@ -1,10 +1,8 @@
 """Every option of a lobby. The host changes them; the others read them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, get_args
+from typing import Any, get_args
 
 from msgspec.structs import asdict
 from textual.geometry import Region
@@ -14,15 +12,13 @@ from pyramid_race.protocol.options import RANGES, Options, Spectate
 from pyramid_race.rules import CHOICES, PRESETS
 from pyramid_race.scoring import RankBy
 from pyramid_race.text import BadText, parse_deck
+from pyramid_race_client.terminal.app import Terminal
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Canvas, Label
 from pyramid_race_client.terminal.drawing.rows import Column, Cursor, paint_rows
 from pyramid_race_client.terminal.page import Key, list_keys, sheet
 from pyramid_race_client.terminal.pages.online import OnlinePage
 from pyramid_race_client.terminal.phrases import option_text, preset_of, preset_text
-
-if TYPE_CHECKING:
-    from pyramid_race_client.terminal.app import Terminal
 
 _DEALS = ("seed", "deck")
 _SWITCHES = ("locked", "chat")

@@ -1,25 +1,19 @@
 """Everyone in the room, and what can be done about them."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from textual.geometry import Region
 
 from pyramid_race.protocol import requests
 from pyramid_race.protocol.updates import Member
 from pyramid_race_client.sdk.client import Client
+from pyramid_race_client.terminal.app import Terminal
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Canvas, Label
+from pyramid_race_client.terminal.drawing.names import name_labels
 from pyramid_race_client.terminal.drawing.rows import Column, Cursor, paint_rows
 from pyramid_race_client.terminal.language import Words
+from pyramid_race_client.terminal.menu import confirm
 from pyramid_race_client.terminal.page import Key, list_keys, sheet
-from pyramid_race_client.terminal.pages.menu import confirm
 from pyramid_race_client.terminal.pages.online import OnlinePage
-from pyramid_race_client.terminal.phrases import name_labels
-
-if TYPE_CHECKING:
-    from pyramid_race_client.terminal.app import Terminal
 
 
 def describe(words: Words, client: Client, member: Member) -> Label:

@@ -1,10 +1,7 @@
 """The player's own figures and history, and their identity."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
 
 from textual.geometry import Region
 
@@ -12,23 +9,21 @@ from pyramid_race.protocol import requests
 from pyramid_race.protocol.answers import LinkCode, PastRace, Profile
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.invites import spell_code
+from pyramid_race_client.terminal.app import Terminal
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Canvas, Label
+from pyramid_race_client.terminal.drawing.names import player_label
 from pyramid_race_client.terminal.drawing.rows import Column, Cursor, Row, paint_rows
 from pyramid_race_client.terminal.drawing.standings import status_ink
+from pyramid_race_client.terminal.menu import Choice, Menu, confirm
 from pyramid_race_client.terminal.page import Key, sheet, step_keys
-from pyramid_race_client.terminal.pages.menu import Choice, Menu, confirm
 from pyramid_race_client.terminal.pages.online import OnlinePage
 from pyramid_race_client.terminal.pages.people import ask_to_rename
 from pyramid_race_client.terminal.phrases import (
     local_time_text,
-    player_label,
     preset_text,
     time_text,
 )
-
-if TYPE_CHECKING:
-    from pyramid_race_client.terminal.app import Terminal
 
 
 class ProfilePage(OnlinePage):

@@ -1,10 +1,7 @@
 """Public lobbies and live races, as they change."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
 
 from textual.geometry import Region
 
@@ -13,15 +10,13 @@ from pyramid_race.protocol.answers import ListedRoom, Listing
 from pyramid_race.protocol.errors import Denied
 from pyramid_race.protocol.message import Message
 from pyramid_race_client.sdk.conversation import Disconnected
+from pyramid_race_client.terminal.app import Terminal
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Canvas, Label
 from pyramid_race_client.terminal.drawing.rows import Column, Cursor, paint_rows
 from pyramid_race_client.terminal.page import Key, list_keys, sheet
 from pyramid_race_client.terminal.pages.online import OnlinePage
 from pyramid_race_client.terminal.phrases import preset_text
-
-if TYPE_CHECKING:
-    from pyramid_race_client.terminal.app import Terminal
 
 
 class PublicRoomsPage(OnlinePage):

@@ -1,24 +1,19 @@
 """Choosing a quick match, and waiting for it."""
 
-from __future__ import annotations
-
 from functools import partial
 from time import monotonic
-from typing import TYPE_CHECKING
 
 from textual.geometry import Region
 
 from pyramid_race.protocol import requests
 from pyramid_race.rules import PRESETS
+from pyramid_race_client.terminal.app import Terminal
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Canvas
+from pyramid_race_client.terminal.menu import Choice, Menu
 from pyramid_race_client.terminal.page import Key, middle
-from pyramid_race_client.terminal.pages.menu import Choice, Menu
 from pyramid_race_client.terminal.pages.online import OnlinePage
 from pyramid_race_client.terminal.phrases import clock_text
-
-if TYPE_CHECKING:
-    from pyramid_race_client.terminal.app import Terminal
 
 
 def choose_preset(app: Terminal) -> None:

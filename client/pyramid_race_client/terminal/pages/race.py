@@ -1,32 +1,27 @@
 """A racer's own table."""
 
-from __future__ import annotations
-
 import asyncio
 from functools import partial
-from typing import TYPE_CHECKING
 
 from textual.geometry import Region
 
 from pyramid_race.cards import RANKS, Move
 from pyramid_race.game import Status
 from pyramid_race.protocol.errors import Denied
+from pyramid_race_client.terminal.app import Terminal
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Canvas, Label, width_of
 from pyramid_race_client.terminal.drawing.chat import chat_lines, paint_chat
 from pyramid_race_client.terminal.drawing.digits import paint_number
-from pyramid_race_client.terminal.drawing.standings import Lane, paint_standings
+from pyramid_race_client.terminal.drawing.standings import RacerEntry, paint_standings
 from pyramid_race_client.terminal.drawing.table import Position, Table, lay_felt
-from pyramid_race_client.terminal.hand import Hand, wanted_rank
+from pyramid_race_client.terminal.menu import confirm
+from pyramid_race_client.terminal.move_input import MoveInput, wanted_rank
 from pyramid_race_client.terminal.page import Key, middle
 from pyramid_race_client.terminal.pages.chat import put_chat_aside
-from pyramid_race_client.terminal.pages.menu import confirm
 from pyramid_race_client.terminal.pages.room import RoomPage
 from pyramid_race_client.terminal.pages.watch import WatchPage
 from pyramid_race_client.terminal.phrases import card_face, rank_face
-
-if TYPE_CHECKING:
-    from pyramid_race_client.terminal.app import Terminal
 
 # The number row alone has every rank up to ten.
 _RANK_KEYS = {rank: rank.lower() for rank in RANKS} | {"A": "a 1", "T": "t 0"}
@@ -38,7 +33,7 @@ class RacePage(RoomPage):
 
     def __init__(self, app: Terminal) -> None:
         super().__init__(app)
-        self.hand = Hand(self.words, lambda: self.client.game, self._send, app.warn)
+        self.move_input = MoveInput(self.words, lambda: self.client.game, self._send, app.warn)
         self._dealt = False
 
     def opened(self) -> None:
@@ -52,26 +47,26 @@ class RacePage(RoomPage):
             put_chat_aside(self.app)
             while self.app.pages[-1] is not self:
                 self.app.back()
-        self.hand.catch_up()
+        self.move_input.catch_up()
 
     def corner(self) -> Label:
         return self.clock()
 
     def hint(self) -> Label:
-        words, picked = self.words, self.hand.picked
+        words, picked = self.words, self.move_input.picked
         if paused := self.pause_hint():
             return paused
         if self._outcome():
             return Label("")
         if picked:
             wanted = rank_face(wanted_rank(picked))
-            key = "race.choice" if len(self.hand.partners()) > 1 else "race.picked"
+            key = "race.choice" if len(self.move_input.partners()) > 1 else "race.picked"
             return Label(words(key, card=card_face(picked), rank=wanted), palette.GOLD)
         new = self.client.seat is None or not self.client.game.foundation
         return Label(words("race.how") if new else "", palette.FELT_TEXT)
 
     def keys(self) -> list[Key]:
-        words, hand, client = self.words, self.hand, self.client
+        words, move_input, client = self.words, self.move_input, self.client
         if client.seat is None:
             return self.room_keys()
         if not client.racing:
@@ -79,30 +74,39 @@ class RacePage(RoomPage):
             return [watch, *self.room_keys()]
         game = client.game
         return [
-            Key("a", words("key.pick"), partial(hand.type_rank, "A"), "A,2…K"),
-            *(Key(names, "", partial(hand.type_rank, rank)) for rank, names in _RANK_KEYS.items()),
+            Key("a", words("key.pick"), partial(move_input.type_rank, "A"), "A,2…K"),
+            *(
+                Key(names, "", partial(move_input.type_rank, rank))
+                for rank, names in _RANK_KEYS.items()
+            ),
             Key(
                 "space d",
                 words("move.draw" if game.stock else "move.redeal"),
-                hand.draw,
+                move_input.draw,
                 words("cap.space"),
             ),
-            Key("enter", words("key.pair"), hand.take_pair),
-            Key("u backspace", words("move.undo") * game.undo, hand.undo),
+            Key("enter", words("key.pair"), move_input.take_pair),
+            Key("u backspace", words("move.undo") * game.undo, move_input.undo),
             Key("r", words("key.resign"), self._ask_to_resign),
             *self.room_keys(),
-            Key("w", words("key.waste"), hand.pick_waste),
-            Key("tab left right", words("key.partner"), hand.next_partner),
-            Key("escape", words("key.put_down"), hand.put_down),
+            Key("w", words("key.waste"), move_input.pick_waste),
+            Key("tab left right", words("key.partner"), move_input.next_partner),
+            Key("escape", words("key.put_down"), move_input.put_down),
         ]
 
     def paint(self, canvas: Canvas, area: Region) -> None:
-        client, hand = self.client, self.hand
+        client, move_input = self.client, self.move_input
         felt, side = lay_felt(canvas, area)
         if client.seat is None:
             table = Table(self.words, Position.before_deal(self.rules()))
         elif client.racing:
-            table = Table(self.words, Position.of(client.game), hand.marks(), hand.click, hand.draw)
+            table = Table(
+                self.words,
+                Position.of(client.game),
+                move_input.marks(),
+                move_input.click,
+                move_input.draw,
+            )
         else:
             table = Table(self.words, Position.of(client.game))
         table.paint(canvas, felt)
@@ -116,16 +120,18 @@ class RacePage(RoomPage):
     def _paint_side(self, canvas: Canvas, side: Region) -> None:
         lines = chat_lines(self.chat[-8:], side.width)
         standings, chat = side.split_horizontal(side.height - min(len(lines), side.height // 4))
-        lanes = [self._up_to_date(lane) for lane in self.lanes()]
-        paint_standings(canvas, self.words, standings.shrink((1, 0, 0, 0)), lanes, self.client.seat)
+        entries = [self._up_to_date(entry) for entry in self.entries()]
+        paint_standings(
+            canvas, self.words, standings.shrink((1, 0, 0, 0)), entries, self.client.seat
+        )
         paint_chat(canvas, chat.translate((0, 1)), lines)
 
-    def _up_to_date(self, lane: Lane) -> Lane:
+    def _up_to_date(self, entry: RacerEntry) -> RacerEntry:
         """The server's word on your own progress comes a moment after your move."""
-        if lane.seat != self.client.seat:
-            return lane
+        if entry.seat != self.client.seat:
+            return entry
         game = self.client.game
-        return lane._replace(cleared=game.cleared, position=Position(gone=game.gone))
+        return entry._replace(cleared=game.cleared, position=Position(gone=game.gone))
 
     def _outcome(self) -> str | None:
         """Won and stuck are seen here, without waiting for the server."""

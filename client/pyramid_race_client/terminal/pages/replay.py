@@ -1,26 +1,21 @@
 """A finished race, played again with all boards in step."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from time import monotonic
-from typing import TYPE_CHECKING
 
 from textual.geometry import Region
 
 from pyramid_race.rules import Rules
+from pyramid_race_client.terminal.board_grid import BoardGrid
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Action, Canvas, Label
-from pyramid_race_client.terminal.drawing.standings import Lane, goal_of, paint_bar
+from pyramid_race_client.terminal.drawing.names import name_labels
+from pyramid_race_client.terminal.drawing.standings import RacerEntry, goal_of, paint_bar
 from pyramid_race_client.terminal.drawing.table import Position
-from pyramid_race_client.terminal.gallery import Gallery
-from pyramid_race_client.terminal.page import Key, Page
-from pyramid_race_client.terminal.phrases import name_labels, preset_text, time_text
+from pyramid_race_client.terminal.page import Key, Page, PageHost
+from pyramid_race_client.terminal.phrases import preset_text, time_text
 from pyramid_race_client.terminal.playback import Playback
-
-if TYPE_CHECKING:
-    from pyramid_race_client.terminal.shell import Shell
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)
 
@@ -30,16 +25,16 @@ class ReplayPage(Page):
 
     def __init__(
         self,
-        shell: Shell,
+        host: PageHost,
         playback: Playback,
         race_ghosts: Action | None = None,
         review: Callable[[int, str], object] | None = None,
     ) -> None:
-        super().__init__(shell)
+        super().__init__(host)
         self._playback = playback
         self._race_ghosts = race_ghosts
         self._review = review
-        self._gallery = Gallery(self.words)
+        self._grid = BoardGrid(self.words)
         racers = playback.record.racers
         names = name_labels(self.words, racers)
         self._names = {racer.seat: name for racer, name in zip(racers, names, strict=True)}
@@ -64,7 +59,7 @@ class ReplayPage(Page):
         return self._playback.record.rules
 
     def keys(self) -> list[Key]:
-        words, lanes, duration_ms = self.words, self._lanes(), self._playback.duration_ms
+        words, entries, duration_ms = self.words, self._entries(), self._playback.duration_ms
         keys = [
             Key(
                 "space",
@@ -82,13 +77,13 @@ class ReplayPage(Page):
         keys += [
             Key("home", "", partial(self._scrub, 0)),
             Key("end", "", partial(self._scrub, duration_ms)),
-            *self._gallery.keys(lanes),
+            *self._grid.keys(entries),
             self.back_key(),
         ]
-        if self._review and lanes:
-            lane = self._gallery.chosen(lanes)
+        if self._review and entries:
+            entry = self._grid.chosen(entries)
             keys.append(
-                Key("v", words("review.title"), partial(self._review, lane.seat, lane.name.text))
+                Key("v", words("review.title"), partial(self._review, entry.seat, entry.name.text))
             )
         for tenth in range(10):
             scrub = partial(self._scrub, duration_ms * tenth // 10)
@@ -99,8 +94,8 @@ class ReplayPage(Page):
         duration_ms = self._playback.duration_ms
         if self.ticks and self.time_ms >= duration_ms:
             self._seek(duration_ms, play=False)
-            self.shell.repaint()  # the bar of keys was painted already
-        self._gallery.paint(canvas, area, self._lanes())
+            self.host.repaint()  # the bar of keys was painted already
+        self._grid.paint(canvas, area, self._entries())
         canvas.fill(Region(0, area.bottom, area.width, 1), palette.PAGE)
         left, right = area.x + 1, area.right - 1
         paint_bar(canvas, left, area.bottom, right, self.time_ms / duration_ms, palette.GOLD)
@@ -108,10 +103,10 @@ class ReplayPage(Page):
             scrub = partial(self._scrub, duration_ms * (x - left) // max(1, right - left - 1))
             canvas.on_click(Region(x, area.bottom, 1, 1), scrub, repeats=True, drags=True)
 
-    def _lanes(self) -> list[Lane]:
+    def _entries(self) -> list[RacerEntry]:
         goal = goal_of(self.rules())
         return [
-            Lane(
+            RacerEntry(
                 s.seat,
                 s.place,
                 self._names[s.seat],
@@ -133,9 +128,9 @@ class ReplayPage(Page):
         self._seek(self.time_ms % self._playback.duration_ms, play=not self.ticks)
 
     def _step(self, by: int) -> None:
-        lanes = self._lanes()
-        lane = self._gallery.followed(lanes) if lanes else None
-        self._seek(self._playback.step(self.time_ms, by, lane.seat if lane else None), play=False)
+        entries = self._entries()
+        entry = self._grid.followed(entries) if entries else None
+        self._seek(self._playback.step(self.time_ms, by, entry.seat if entry else None), play=False)
 
     def _change_speed(self, by: int) -> None:
         self._scrub(self.time_ms)

@@ -1,9 +1,6 @@
 """How a race ended, and the ways on from it."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from textual.geometry import Region
 
@@ -11,19 +8,18 @@ from pyramid_race.protocol import requests
 from pyramid_race.protocol.invites import replay_url
 from pyramid_race.protocol.updates import Race, Results, Series
 from pyramid_race.scoring import Standing
+from pyramid_race_client.terminal.app import Terminal
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Canvas, Label
 from pyramid_race_client.terminal.drawing.chart import paint_chart
 from pyramid_race_client.terminal.drawing.chat import chat_lines, paint_chat
+from pyramid_race_client.terminal.drawing.names import name_labels
 from pyramid_race_client.terminal.drawing.rows import Column, Cursor, paint_rows
 from pyramid_race_client.terminal.drawing.standings import goal_of, status_ink
 from pyramid_race_client.terminal.page import Key, list_keys, sheet
 from pyramid_race_client.terminal.pages.daily import DailyPage
 from pyramid_race_client.terminal.pages.room import RoomPage
-from pyramid_race_client.terminal.phrases import clock_text, name_labels, preset_of, time_text
-
-if TYPE_CHECKING:
-    from pyramid_race_client.terminal.app import Terminal
+from pyramid_race_client.terminal.phrases import clock_text, preset_of, time_text
 
 _FIGURES = ("cleared", "penalty", "stock_left", "moves", "time")
 

@@ -1,10 +1,7 @@
 """A look back at one racer's game, with lines of play to step through."""
 
-from __future__ import annotations
-
 from functools import partial
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
 from textual.geometry import Region
 
@@ -18,18 +15,15 @@ from pyramid_race_client.sdk.client import Client
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Canvas, Label
 from pyramid_race_client.terminal.drawing.table import Position, Table, lay_felt
-from pyramid_race_client.terminal.page import Key, Page
+from pyramid_race_client.terminal.page import Key, Page, PageHost
 from pyramid_race_client.terminal.phrases import move_text
-
-if TYPE_CHECKING:
-    from pyramid_race_client.terminal.shell import Shell
 
 
 class ReviewPage(Page):
     key_rows = 1
 
-    def __init__(self, shell: Shell, client: Client, race: str, seat: int, name: str) -> None:
-        super().__init__(shell)
+    def __init__(self, host: PageHost, client: Client, race: str, seat: int, name: str) -> None:
+        super().__init__(host)
         self._client = client
         self._request = requests.GetReview(race=race, seat=seat)
         self._name = name

@@ -6,15 +6,16 @@ from pyramid_race.rules import Rules
 from pyramid_race_client.sdk.view import View
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Label
-from pyramid_race_client.terminal.drawing.standings import Lane, goal_of
+from pyramid_race_client.terminal.drawing.names import name_labels
+from pyramid_race_client.terminal.drawing.standings import RacerEntry, goal_of
 from pyramid_race_client.terminal.drawing.table import FACE_DOWN, Position
+from pyramid_race_client.terminal.menu import confirm
 from pyramid_race_client.terminal.page import Key
 from pyramid_race_client.terminal.pages.chat import ChatPage, ask_to_chat, heard
 from pyramid_race_client.terminal.pages.invite import InvitePage
-from pyramid_race_client.terminal.pages.menu import confirm
 from pyramid_race_client.terminal.pages.online import OnlinePage
 from pyramid_race_client.terminal.pages.people import PeoplePage
-from pyramid_race_client.terminal.phrases import clock_text, name_labels, preset_text
+from pyramid_race_client.terminal.phrases import clock_text, preset_text
 
 HURRY_MS = 30_000
 
@@ -69,25 +70,29 @@ class RoomPage(OnlinePage):
     def seconds_to_go(self) -> int:
         return -(-(self.view.countdown_ms() or 0) // 1000)
 
-    def lanes(self) -> list[Lane]:
+    def entries(self) -> list[RacerEntry]:
         """The leader first."""
         view = self.view
         racers = view.race.racers if view.race else []
         goal = goal_of(self.rules())
         scores = sorted((line.score for line in view.progress.values()), reverse=True) or [0]
         names = name_labels(self.words, racers, self.you, view.room.seats)
-        lanes = []
+        entries = []
         for racer, name in zip(racers, names, strict=True):
             if (line := view.progress.get(racer.seat)) is None:
-                lanes.append(Lane(racer.seat, len(scores), name, "racing", 0, goal, Position()))
+                entries.append(
+                    RacerEntry(racer.seat, len(scores), name, "racing", 0, goal, Position())
+                )
                 continue
             status = (
                 "disconnected" if line.status == "racing" and not line.connected else line.status
             )
             position = Position(view.pyramid or FACE_DOWN, line.gone, line.board)
             place = scores.index(line.score) + 1
-            lanes.append(Lane(racer.seat, place, name, status, line.cleared, goal, position))
-        return sorted(lanes, key=lambda lane: (lane.place, lane.seat))
+            entries.append(
+                RacerEntry(racer.seat, place, name, status, line.cleared, goal, position)
+            )
+        return sorted(entries, key=lambda entry: (entry.place, entry.seat))
 
     def room_keys(self) -> list[Key]:
         words, app, room = self.words, self.app, self.view.room

@@ -1,21 +1,15 @@
 """A race, for a spectator or for a racer who has finished."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from textual.geometry import Region
 
+from pyramid_race_client.terminal.app import Terminal
+from pyramid_race_client.terminal.board_grid import BoardGrid
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Canvas, Label
 from pyramid_race_client.terminal.drawing.chat import chat_lines, paint_chat
 from pyramid_race_client.terminal.drawing.digits import paint_number
-from pyramid_race_client.terminal.gallery import Gallery
 from pyramid_race_client.terminal.page import Key
 from pyramid_race_client.terminal.pages.room import RoomPage
-
-if TYPE_CHECKING:
-    from pyramid_race_client.terminal.app import Terminal
 
 
 class WatchPage(RoomPage):
@@ -24,13 +18,13 @@ class WatchPage(RoomPage):
 
     def __init__(self, app: Terminal) -> None:
         super().__init__(app)
-        self._gallery = Gallery(self.words)
+        self._grid = BoardGrid(self.words)
 
     def corner(self) -> Label:
         return self.clock()
 
     def hint(self) -> Label:
-        hint = self.pause_hint() or self._gallery.hint(self.lanes())
+        hint = self.pause_hint() or self._grid.hint(self.entries())
         if hint.text:
             return hint
         if chat := self.chat:
@@ -38,7 +32,7 @@ class WatchPage(RoomPage):
         return Label(self.words("lobby.waiting_for_seat") * self.view.you.waiting, palette.GOLD)
 
     def keys(self) -> list[Key]:
-        keys = self._gallery.keys(self.lanes())
+        keys = self._grid.keys(self.entries())
         if self.app.pages[0] is not self:
             keys.append(self.back_key()._replace(names="escape b"))
         elif self.view.you.seat is None:
@@ -46,7 +40,7 @@ class WatchPage(RoomPage):
         return keys + self.room_keys()
 
     def paint(self, canvas: Canvas, area: Region) -> None:
-        if rest := self._gallery.paint(canvas, area, self.lanes()):
+        if rest := self._grid.paint(canvas, area, self.entries()):
             paint_chat(canvas, rest, chat_lines(self.chat[-8:], rest.width))
         if seconds := self.seconds_to_go():
             paint_number(canvas, area, seconds)

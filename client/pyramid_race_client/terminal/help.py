@@ -1,18 +1,11 @@
 """The rules, and every key of the page that was open."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from textual.geometry import Region
 
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Canvas, Label, wrap
-from pyramid_race_client.terminal.page import Key, Page, sheet, step_keys
+from pyramid_race_client.terminal.page import Key, Page, PageHost, sheet, step_keys
 from pyramid_race_client.terminal.phrases import rule_sentences
-
-if TYPE_CHECKING:
-    from pyramid_race_client.terminal.shell import Shell
 
 _HOW_TO = ("pairs", "values", "free", "draw", "redeal", "race")
 _KEYS_WIDTH = 28
@@ -21,9 +14,9 @@ _KEYS_WIDTH = 28
 class HelpPage(Page):
     ticks = True
 
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
-        self._about = shell.pages[-1]
+    def __init__(self, host: PageHost, about: Page) -> None:
+        super().__init__(host)
+        self._about = about
         self._scrolled = 0
 
     def title(self) -> str:

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from pyramid_race import ALL_RULES, HIDDEN, Game, Rules
-from pyramid_race_client.terminal.hand import Hand
 from pyramid_race_client.terminal.language import Words
+from pyramid_race_client.terminal.move_input import MoveInput
 from tests.games import GAMES
 from tests.terminal.driving import deck
 
@@ -13,13 +13,13 @@ WORDS = Words("en")
 
 
 class Racer:
-    """A hand on a game whose cards become known only with `answer`, unless `prompt`."""
+    """Input to a game whose cards become known only with `answer`, unless `prompt`."""
 
     def __init__(self, game, prompt=True):
         self.game, self.prompt = game, prompt
         self.known = game.seen
-        self.moves, self.told = [], []
-        self.hand = Hand(WORDS, self.visible, self.play, self.told.append)
+        self.moves, self.explained = [], []
+        self.input = MoveInput(WORDS, self.visible, self.play, self.explained.append)
 
     def visible(self):
         known = self.game.seen if self.prompt else self.known
@@ -31,14 +31,14 @@ class Racer:
 
     def answer(self):
         self.known = self.game.seen
-        self.hand.catch_up()
+        self.input.catch_up()
 
     def type(self, keys):
-        hand = self.hand
-        others = {" ": hand.draw, "\n": hand.take_pair, "\t": hand.next_partner}
-        others |= {"w": hand.pick_waste, "u": hand.undo}
+        move_input = self.input
+        others = {" ": move_input.draw, "\n": move_input.take_pair, "\t": move_input.next_partner}
+        others |= {"w": move_input.pick_waste, "u": move_input.undo}
         for key in keys:
-            others[key]() if key in others else hand.type_rank(key)
+            others[key]() if key in others else move_input.type_rank(key)
         return self.moves
 
 
@@ -68,15 +68,15 @@ def test_a_rank_picks_the_card_that_frees_another_and_the_pyramid_before_the_was
 
 @pytest.mark.parametrize("keys", ["85", "58"])
 def test_the_two_top_waste_cards_pair_although_the_pyramid_has_one_of_their_ranks(keys):
-    hand = racer("8s 2c 2d 2h 2s 3c 3d", "5h 8h", rules=Rules(stock="pair"))
-    assert hand.type(f"  {keys}") == ["draw", "draw", "8h+5h"]
+    player = racer("8s 2c 2d 2h 2s 3c 3d", "5h 8h", rules=Rules(stock="pair"))
+    assert player.type(f"  {keys}") == ["draw", "draw", "8h+5h"]
 
 
 def test_a_mistake_is_explained_and_plays_nothing():
-    hand = racer("8s 4d 2c 2d 2h 2s 3c", above="9c")
-    assert hand.type("849u") == []
-    hand.hand.click("9c")
-    assert hand.told == [
+    player = racer("8s 4d 2c 2d 2h 2s 3c", above="9c")
+    assert player.type("849u") == []
+    player.input.click("9c")
+    assert player.explained == [
         "8♠ + 4♦ makes 12, not 13.",
         "No 9 is free.",
         "Undo is off in this race.",
@@ -87,18 +87,19 @@ def test_a_mistake_is_explained_and_plays_nothing():
 @pytest.mark.parametrize("recorded", GAMES, ids=repr)
 def test_every_move_of_every_test_game_can_be_typed(recorded):
     player = Racer(recorded.after(0))
-    hand = player.hand
+    move_input = player.input
     for move in recorded.moves:
         first, _, second = move.partition("+")
         if move in ("draw", "redeal"):
             player.type(" ")
         elif not second:
-            hand.click(first)  # kings are all taken in the end, so keys give no choice of them
+            # Kings are all taken in the end, so keys give no choice of them.
+            move_input.click(first)
         else:
             for _ in range(4):
-                player.type(first[0] * (hand.picked != first))
+                player.type(first[0] * (move_input.picked != first))
             for _ in range(4):
-                player.type("\t" * (hand.partners()[0] != second))
+                player.type("\t" * (move_input.partners()[0] != second))
             player.type(second[0])
     assert player.moves == recorded.moves
 
@@ -121,4 +122,8 @@ def test_keys_typed_while_cards_are_on_their_way_play_as_if_there_were_no_delay(
             far.type(typed)
     for _ in range(2 * len(keys)):
         far.answer()
-    assert (far.moves, far.told, far.hand.picked) == (near.moves, near.told, near.hand.picked)
+    assert (far.moves, far.explained, far.input.picked) == (
+        near.moves,
+        near.explained,
+        near.input.picked,
+    )

@@ -21,7 +21,7 @@ class _Step(NamedTuple):
     needs_cards: bool = True
 
 
-class Hand:
+class MoveInput:
     """Holds at most one picked card.
 
     Only the server knows what a draw turns up. A key that could mean that card waits for it, and
@@ -75,7 +75,7 @@ class Hand:
     def catch_up(self) -> None:
         if self.picked and self.picked not in _playable(self._game()):
             self._hold(None)
-        while self._waiting and not (self._waiting[0].needs_cards and self._card_on_its_way()):
+        while self._waiting and not (self._waiting[0].needs_cards and self._awaits_card()):
             self._faulty = None
             self._waiting.popleft().take()
 
@@ -101,7 +101,7 @@ class Hand:
             self._waiting.append(_Step(take, needs_cards))
         self.catch_up()
 
-    def _card_on_its_way(self) -> bool:
+    def _awaits_card(self) -> bool:
         game = self._game()
         return HIDDEN in game.deck[: game.seen] or (
             game.rules.stock == "open" and game.stock[:1] == (HIDDEN,)

@@ -1,20 +1,15 @@
 """A short list to choose from, over the page."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from textual.geometry import Region
 
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Action, Canvas, Label, width_of, wrap
 from pyramid_race_client.terminal.drawing.rows import Column, Cursor, paint_rows
-from pyramid_race_client.terminal.page import Key, Page, list_keys, middle
-
-if TYPE_CHECKING:
-    from pyramid_race_client.terminal.shell import Shell
+from pyramid_race_client.terminal.page import Key, Page, PageHost, list_keys, middle
 
 
 class Choice(NamedTuple):
@@ -30,9 +25,9 @@ class Menu(Page):
     floats = True
 
     def __init__(
-        self, shell: Shell, heading: str, choices: Sequence[Choice], chosen: int = 0
+        self, host: PageHost, heading: str, choices: Sequence[Choice], chosen: int = 0
     ) -> None:
-        super().__init__(shell)
+        super().__init__(host)
         self._heading = heading
         self._choices = [
             choice._replace(key=choice.key or str(number))
@@ -58,7 +53,7 @@ class Menu(Page):
         width = min(area.width, max(labels + helps + 13, min(64, width_of(self._heading) + 6)))
         heading = wrap(self._heading, width - 6)
         box = middle(area, width, len(heading) + len(rows) + 3)
-        canvas.on_click(canvas.area, self.shell.back)
+        canvas.on_click(canvas.area, self.host.back)
         canvas.on_click(box, lambda: None)
         canvas.fill(box, palette.BAR)
         canvas.frame(box, palette.GOLD)
@@ -68,17 +63,17 @@ class Menu(Page):
         paint_rows(canvas, inside, columns, rows, self._cursor, self._choose)
 
     def _choose(self, index: int) -> object:
-        self.shell.back()
+        self.host.back()
         return self._choices[index].action()
 
 
-def confirm(shell: Shell, question: str, action: Action, name: str = "") -> None:
+def confirm(host: PageHost, question: str, action: Action, name: str = "") -> None:
     """Enter alone says no, so that a stray key does no harm."""
-    words = shell.words
+    words = host.words
     choices = [
         Choice(words("yes"), action, key=words("yes.key")),
         Choice(words("no"), lambda: None, key=words("no.key")),
     ]
-    menu = Menu(shell, question, choices, chosen=1)
+    menu = Menu(host, question, choices, chosen=1)
     menu.name = name
-    shell.open(menu)
+    host.open(menu)

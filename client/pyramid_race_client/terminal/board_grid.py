@@ -8,7 +8,7 @@ from textual.geometry import Region
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Canvas, Label, width_of
 from pyramid_race_client.terminal.drawing.rows import Cursor
-from pyramid_race_client.terminal.drawing.standings import Lane, paint_standings, status_ink
+from pyramid_race_client.terminal.drawing.standings import RacerEntry, paint_standings, status_ink
 from pyramid_race_client.terminal.drawing.table import SCALES, Table, lay_felt, scale_for
 from pyramid_race_client.terminal.language import Words
 from pyramid_race_client.terminal.page import Key, step_keys
@@ -16,8 +16,8 @@ from pyramid_race_client.terminal.page import Key, step_keys
 _MARGIN_X, _MARGIN_Y = 3, 2  # around a board in its tile, with the name above it
 
 
-class Gallery:
-    """Its methods take the lanes of the moment, the leader first."""
+class BoardGrid:
+    """Its methods take the entries of the moment, the leader first."""
 
     def __init__(self, words: Words) -> None:
         self._words = words
@@ -25,83 +25,85 @@ class Gallery:
         self._large = False
         self._rows = Cursor()
 
-    def chosen(self, lanes: Sequence[Lane]) -> Lane:
-        return next((lane for lane in lanes if lane.seat == self._seat), lanes[0])
+    def chosen(self, entries: Sequence[RacerEntry]) -> RacerEntry:
+        return next((entry for entry in entries if entry.seat == self._seat), entries[0])
 
-    def followed(self, lanes: Sequence[Lane]) -> Lane | None:
-        return self.chosen(lanes) if self._large or len(lanes) == 1 else None
+    def followed(self, entries: Sequence[RacerEntry]) -> RacerEntry | None:
+        return self.chosen(entries) if self._large or len(entries) == 1 else None
 
-    def hint(self, lanes: Sequence[Lane]) -> Label:
-        if not lanes or (lane := self.followed(lanes)) is None:
+    def hint(self, entries: Sequence[RacerEntry]) -> Label:
+        if not entries or (entry := self.followed(entries)) is None:
             return Label("")
-        key = "watch.leader" if self._seat is None and len(lanes) > 1 else "watch.following"
-        return Label(self._words(key, name=lane.name.text), palette.GOLD, lane.name.badge)
+        key = "watch.leader" if self._seat is None and len(entries) > 1 else "watch.following"
+        return Label(self._words(key, name=entry.name.text), palette.GOLD, entry.name.badge)
 
-    def keys(self, lanes: Sequence[Lane]) -> list[Key]:
-        if len(lanes) < 2:
+    def keys(self, entries: Sequence[RacerEntry]) -> list[Key]:
+        if len(entries) < 2:
             return []
-        words, step = self._words, partial(self._step, lanes)
-        follow = partial(self._follow, self.chosen(lanes).seat)
+        words, step = self._words, partial(self._step, entries)
+        follow = partial(self._follow, self.chosen(entries).seat)
         return [
             Key("enter", words("key.all"), self._show_all)
             if self._large
             else Key("enter", words("key.follow"), follow),
             Key("l", words("key.leader"), partial(self._follow, None)),
-            *step_keys(step, len(lanes), words("column.name")),
+            *step_keys(step, len(entries), words("column.name")),
             Key("tab", "", partial(step, 1)),
         ]
 
-    def paint(self, canvas: Canvas, area: Region, lanes: Sequence[Lane]) -> Region | None:
+    def paint(self, canvas: Canvas, area: Region, entries: Sequence[RacerEntry]) -> Region | None:
         """Returns what is left of the side panel, if there is one."""
-        if not lanes:
+        if not entries:
             return None
-        if (lane := self.followed(lanes)) is None:
-            self._paint_all(canvas, area, lanes)
+        if (entry := self.followed(entries)) is None:
+            self._paint_all(canvas, area, entries)
             return None
         felt, side = lay_felt(canvas, area)
-        Table(self._words, lane.position).paint(canvas, felt)
+        Table(self._words, entry.position).paint(canvas, felt)
         if side.width <= 0:
             return None
         standings, rest = side.shrink((1, 0, 0, 0)).split_horizontal(-(side.height // 5) or 1)
-        paint_standings(canvas, self._words, standings, lanes, lane.seat, self._follow)
+        paint_standings(canvas, self._words, standings, entries, entry.seat, self._follow)
         return rest
 
-    def _paint_all(self, canvas: Canvas, area: Region, lanes: Sequence[Lane]) -> None:
+    def _paint_all(self, canvas: Canvas, area: Region, entries: Sequence[RacerEntry]) -> None:
         """In order of seat, so that no board jumps when its racer overtakes."""
-        chosen = self.chosen(lanes)
-        by_seat = sorted(lanes, key=lambda lane: lane.seat)
-        columns, rows = _arrange(len(lanes), area)
+        chosen = self.chosen(entries)
+        by_seat = sorted(entries, key=lambda entry: entry.seat)
+        columns, rows = _arrange(len(entries), area)
         self._rows.index = by_seat.index(chosen) // columns if self._seat else 0
-        shown = self._rows.window(-(-len(lanes) // columns), rows)
+        shown = self._rows.window(-(-len(entries) // columns), rows)
         width, height = (area.width + 1) // columns, area.height // rows
         visible = by_seat[shown.start * columns : shown.stop * columns]
-        for number, lane in enumerate(visible):
+        for number, entry in enumerate(visible):
             row, column = divmod(number, columns)
             tile = Region(area.x + column * width, area.y + row * height, width - 1, height)
-            self._paint_tile(canvas, tile, lane, lane is chosen)
-        if hidden := len(lanes) - len(visible):
+            self._paint_tile(canvas, tile, entry, entry is chosen)
+        if hidden := len(entries) - len(visible):
             more = f" ↑↓ {self._words('more', count=hidden)} "
             x = area.right - width_of(more)
             canvas.write(x, area.bottom - 1, more, palette.GOLD, palette.PAGE)
 
-    def _paint_tile(self, canvas: Canvas, tile: Region, lane: Lane, chosen: bool) -> None:
+    def _paint_tile(self, canvas: Canvas, tile: Region, entry: RacerEntry, chosen: bool) -> None:
         head, felt = tile.split_horizontal(1)
         canvas.fill(felt, palette.FELT)
         canvas.fill(head, palette.CHOSEN if chosen else palette.FELT_SHADOW)
-        x = canvas.write(head.x + 1, head.y, str(lane.place), palette.MUTED) + 1
-        end = canvas.write_right(head.right - 1, head.y, str(lane.cleared), palette.STRONG)
-        name = lane.name._replace(ink=palette.ACCENT) if chosen else lane.name
+        x = canvas.write(head.x + 1, head.y, str(entry.place), palette.MUTED) + 1
+        end = canvas.write_right(head.right - 1, head.y, str(entry.cleared), palette.STRONG)
+        name = entry.name._replace(ink=palette.ACCENT) if chosen else entry.name
         canvas.write_label(x, head.y, name, end - x - 1)
-        Table(self._words, lane.position).paint(canvas, felt.shrink((0, 1, 0, 1)))
-        if lane.status != "racing":
-            status = f" {self._words(f'status.{lane.status}')} "
+        Table(self._words, entry.position).paint(canvas, felt.shrink((0, 1, 0, 1)))
+        if entry.status != "racing":
+            status = f" {self._words(f'status.{entry.status}')} "
             x = felt.x + max(0, felt.width - len(status)) // 2
-            canvas.write(x, felt.bottom - 1, status, status_ink(lane.status), palette.PAGE)
-        canvas.on_click(tile, partial(self._follow, lane.seat))
+            canvas.write(x, felt.bottom - 1, status, status_ink(entry.status), palette.PAGE)
+        canvas.on_click(tile, partial(self._follow, entry.seat))
 
-    def _step(self, lanes: Sequence[Lane], by: int) -> None:
-        seats = [lane.seat for lane in lanes] if self._large else sorted(x.seat for x in lanes)
-        index = seats.index(self.chosen(lanes).seat) + by
+    def _step(self, entries: Sequence[RacerEntry], by: int) -> None:
+        seats = (
+            [entry.seat for entry in entries] if self._large else sorted(x.seat for x in entries)
+        )
+        index = seats.index(self.chosen(entries).seat) + by
         self._seat = seats[
             index % len(seats) if abs(by) == 1 else max(0, min(len(seats) - 1, index))
         ]

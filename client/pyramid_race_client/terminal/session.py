@@ -1,4 +1,4 @@
-"""A person's stay on a server: their connection, and what this computer remembers of it."""
+"""A player's session on a server: their connection, and what this computer remembers of it."""
 
 import asyncio
 import getpass
@@ -25,14 +25,14 @@ def login_name() -> str:
         return "Player"
 
 
-async def take_leave(client: Client) -> None:
-    """Leaves the room on the way out, without letting a dead link hold up the exit."""
+async def leave_room(client: Client) -> None:
+    """Leaves the room on the way out, without letting a dead connection hold up the exit."""
     if client.in_room and client.online:
         with suppress(Denied, Disconnected, TimeoutError):
             await asyncio.wait_for(client.leave(), LEAVE_SECONDS)
 
 
-class Visit:
+class Session:
     """Use it in an `async with`. Without a `data_folder`, nothing is remembered.
 
     `identity_key` stands for a server whose address changes from one start to the next.
@@ -57,13 +57,13 @@ class Visit:
         self.on_change: Callable[[Message | None], None] = lambda _: None
 
     async def __aenter__(self) -> Self:
-        await self.become(self._name)
+        await self.switch_player(self._name)
         return self
 
     async def __aexit__(self, *_: object) -> None:
         await self._held.aclose()
 
-    async def become(self, name: str | None) -> None:
+    async def switch_player(self, name: str | None) -> None:
         """Connects as the player of that name. The one before stays saved on this computer."""
         name = None if name is None else clean_name(name)
         async with AsyncExitStack() as held:
