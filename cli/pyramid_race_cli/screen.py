@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING
 from pyramid_race.record import Record
 from pyramid_race_cli.failures import Failure, Unusable
 from pyramid_race_cli.records import load_record
-from pyramid_race_client.terminal.language import LANGUAGES, Words, detect_language
+from pyramid_race_client.terminal.language import Words, detect_language, languages
 
 if TYPE_CHECKING:
     from pyramid_race_client.terminal.shell import Shell
 
 
 def add_language(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--lang", choices=LANGUAGES, help="English or Turkish (default: by locale)")
+    parser.add_argument("--lang", choices=languages(), help="the language (default: by locale)")
 
 
 def read_words(args: argparse.Namespace) -> Words:

@@ -1,4 +1,4 @@
-"""Every screen, under axe-core, in both themes and languages and at both ends of the sizes."""
+"""Every screen, under axe-core, in every language, both themes and at both ends of the sizes."""
 
 import json
 import re
@@ -6,24 +6,29 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from pyramid_race_client.terminal.language import languages
 from tests.browser.clicking import SEED, button, play_moves
 from tests.browser.pages import PHONE, confirm, overflow, play_out, serious_findings, start_race
 from tests.needs import ROOT
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
-WORDS = ROOT / "client/pyramid_race_client/web/words"
+LOCALES = ROOT / "client/pyramid_race_client/locales"
 
 
 @pytest.mark.parametrize(
-    ("language", "theme", "device"), [("en", "light", {}), ("tr", "dark", PHONE)], ids=["en", "tr"]
+    ("language", "theme", "device"),
+    [
+        pytest.param(tag, *(("light", {}) if tag == "en" else ("dark", PHONE)), id=tag)
+        for tag in languages()
+    ],
 )
 async def test_no_screen_has_a_serious_finding_a_missing_word_or_a_sideways_scroll(
     visitor, connect, server, language, theme, device
 ):
     words = {}
-    for path in WORDS.glob(f"*.{language}.json"):
-        words |= json.loads(path.read_text(encoding="utf-8"))
+    for name in ("shared.json", "browser.json"):
+        words |= json.loads((LOCALES / language / name).read_bytes())
     sections = "|".join({key.partition(".")[0] for key in words})
     page, rival = await visitor(locale=language, color_scheme=theme, **device), await connect("Bo")
 

@@ -9,6 +9,7 @@ from textual import events
 from pyramid_race.protocol import requests
 from pyramid_race.protocol.invites import spell_code
 from pyramid_race_client import Client
+from pyramid_race_client.terminal.language import languages
 from tests.ports import free_port
 from tests.racing import play
 from tests.serving import running_server
@@ -62,7 +63,7 @@ async def test_the_host_changes_options_and_hears_the_verdict_on_a_deal(server):
         await screen.until(lambda: screen.client.view.room.chosen_deal == "deck")
 
 
-@pytest.mark.parametrize("language", ["en", "tr"])
+@pytest.mark.parametrize("language", languages())
 async def test_every_option_can_be_stepped_both_ways(server, language):
     async with terminal(server.url, language=language) as screen:
         await screen.client.create()

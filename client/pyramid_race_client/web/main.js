@@ -6,7 +6,7 @@ import { cue, unlockSound } from "./page/cues.js";
 import { mount } from "./page/dom.js";
 import { notices } from "./page/notices.js";
 import { saved } from "./page/saved.js";
-import { inventName, loadWords, t } from "./page/words.js";
+import { closestLanguage, inventName, loadWords, t } from "./page/words.js";
 import { pending } from "./parts/controls.js";
 import { applyTheme, darkSystem, deadEnd, frame } from "./parts/frame.js";
 import { playByKey } from "./parts/hands.js";
@@ -90,7 +90,7 @@ darkSystem.addEventListener("change", applyTheme);
 const icon = /** @type {HTMLLinkElement} */ (document.querySelector("link[rel=icon]"));
 icon.setAttribute("href", icon.href);
 
-await loadWords(saved.language);
+await loadWords(closestLanguage([saved.language, ...navigator.languages]));
 session.credentials.name ||= route.screen === "projector" ? t("projector") : inventName();
 observers.push(cue);
 session.connection.open();

@@ -1,6 +1,8 @@
 """The browser client's files, read once and kept in memory."""
 
 import gzip
+import html
+import json
 import posixpath
 import re
 from functools import cached_property
@@ -32,14 +34,20 @@ class File:
 
 
 class StaticFiles:
-    """Files are found in a table made at start, so no request's path ever reaches the disk."""
+    """Files are found in a table made at start, so no request's path ever reaches the disk.
 
-    def __init__(self, folder: Path | None) -> None:
-        paths = sorted(folder.rglob("*")) if folder else []
+    The messages come from `locales/`, beside the web folder: each folder in it is a language.
+    """
+
+    def __init__(self, web_folder: Path | None) -> None:
+        paths = _served_paths(web_folder) if web_folder else {}
         self.files = {
-            path.relative_to(folder).as_posix(): File(path.read_bytes(), _TYPES[path.suffix])
-            for path in paths
-            if folder and path.suffix in _TYPES and path.is_file()
+            name: File(path.read_bytes(), _TYPES[path.suffix]) for name, path in paths.items()
+        }
+        self._messages: dict[str, dict[str, str]] = {
+            path.parent.name: json.loads(self.files[name].body)
+            for name, path in paths.items()
+            if path.match("locales/*/browser.json")
         }
         digest = sha256()
         for name, file in self.files.items():
@@ -57,8 +65,20 @@ class StaticFiles:
             f'<link rel="modulepreload" href="{static}{module}">'
             for module in self._modules("main.js")
         )
+        names = {tag: messages["language.name"] for tag, messages in self._messages.items()}
+        noscript = "".join(
+            f'<p lang="{html.escape(tag)}">{html.escape(messages["noscript"])}</p>'
+            for tag, messages in self._messages.items()
+        )
+        values = {
+            "preload": preload,
+            "static": static,
+            "root": root,
+            "languages": html.escape(json.dumps(names)),
+            "noscript": noscript,
+        }
         text = index.body.decode()
-        for name, value in (("preload", preload), ("static", static), ("root", root)):
+        for name, value in values.items():
             text = text.replace("{{" + name + "}}", value)
         return File(text.encode(), index.content_type)
 
@@ -73,3 +93,16 @@ class StaticFiles:
                 if name in self.files and name not in found:
                     found.append(name)
         return found
+
+
+def _served_paths(web_folder: Path) -> dict[str, Path]:
+    """The files to serve, by their names in a URL. The terminal's messages are not among them."""
+    paths = {path.relative_to(web_folder).as_posix(): path for path in web_folder.rglob("*")}
+    for name in ("shared.json", "browser.json"):
+        for path in (web_folder.parent / "locales").glob(f"*/{name}"):
+            paths[f"locales/{path.parent.name}/{name}"] = path
+    return {
+        name: path
+        for name, path in sorted(paths.items())
+        if path.suffix in _TYPES and path.is_file()
+    }

@@ -4,14 +4,9 @@ import { test } from "node:test";
 
 const web = new URL("../../../client/pyramid_race_client/web/", import.meta.url);
 const read = (path) => readFileSync(new URL(path, web), "utf8");
-const words = (part, language) => JSON.parse(read(`words/${part}.${language}.json`));
+const words = (part, language) => JSON.parse(read(`../locales/${language}/${part}.json`));
 
-test("Turkish has every key, with the same placeholders", () => {
-  const shape = (texts) =>
-    Object.entries(texts).map(([key, text]) => [key, text.match(/{\w+}/g)?.sort()]);
-  for (const part of ["shared", "browser"])
-    assert.deepEqual(shape(words(part, "tr")), shape(words(part, "en")));
-});
+// tests/terminal/test_words.py holds every other language to the keys and placeholders of English.
 
 test("every key that the code names has words", () => {
   const known = { ...words("shared", "en"), ...words("browser", "en") };

@@ -9,7 +9,8 @@ const DEFAULTS = {
   name: "",
   /** The player has seen their name and let it stand. */
   named: false,
-  language: navigator.languages.find((tag) => /^(en|tr)\b/.test(tag))?.slice(0, 2) ?? "en",
+  /** Empty until one is chosen: the page then follows the device. */
+  language: "",
   theme: "system",
   sound: true,
   preset: DEFAULT_PRESET,

@@ -3,33 +3,59 @@
 /** @import { Card, Move } from "../protocol.js" */
 import { HIDDEN } from "../game/game.js";
 
-export const LANGUAGES = { en: "English", tr: "Türkçe" };
+/**
+ * Each language's own name, by its tag. The server lists the folders of `locales/` in the page.
+ * @type {Record<string, string>}
+ */
+export const LANGUAGES = JSON.parse(document.documentElement.dataset.languages ?? "{}");
 const SUIT_SYMBOLS = /** @type {Record<string, string>} */ ({ c: "♣", d: "♦", h: "♥", s: "♠" });
 
 /** @type {Record<string, string>} */
 let words = {};
 export let language = "en";
+let plurals = new Intl.PluralRules(language);
+let decimalMark = ".";
 
-/** @param {string} wanted */
-export async function loadWords(wanted) {
-  const code = wanted in LANGUAGES ? wanted : "en";
+/**
+ * The language that fits the earliest of these tags, with its region if possible. Else English.
+ * @param {readonly string[]} wanted
+ */
+export function closestLanguage(wanted) {
+  const known = Object.keys(LANGUAGES).sort();
+  const base = (/** @type {string} */ tag) => tag.toLowerCase().split("-")[0];
+  const close = wanted.flatMap((tag) => [
+    ...known.filter((ours) => ours.toLowerCase() === tag.toLowerCase()),
+    ...known.filter((ours) => base(ours) === base(tag)),
+  ]);
+  return close[0] ?? "en";
+}
+
+/** @param {string} tag One of `LANGUAGES`. */
+export async function loadWords(tag) {
   const load = async (/** @type {string} */ part) =>
-    (await fetch(new URL(`../words/${part}.${code}.json`, import.meta.url))).json();
+    (await fetch(new URL(`../locales/${tag}/${part}.json`, import.meta.url))).json();
   words = Object.assign({}, ...(await Promise.all([load("shared"), load("browser")])));
-  language = document.documentElement.lang = code;
+  language = document.documentElement.lang = tag;
+  plurals = new Intl.PluralRules(tag);
+  const parts = new Intl.NumberFormat(tag).formatToParts(0.5);
+  decimalMark = parts.find((part) => part.type === "decimal")?.value ?? ".";
 }
 
 /** @param {string} key */
 export const hasWords = (key) => key in words;
 
 /**
- * The text under a key; with a `count`, in its plural form if it has one. A `name` is isolated,
- * so that a right-to-left one does not reorder the sentence.
+ * The text under a key; if it has plural forms, the one for the CLDR category of `count`.
+ * A `name` is isolated, so that a right-to-left one does not reorder the sentence.
  * @param {string} key
  * @param {Record<string, string | number>} values
  */
 export function t(key, values = {}) {
-  const text = words[key] ?? words[`${key}.${values.count === 1 ? "one" : "other"}`] ?? key;
+  const text =
+    words[key] ??
+    words[`${key}.${plurals.select(Number(values.count))}`] ??
+    words[`${key}.other`] ??
+    key;
   return text.replace(/{(\w+)}/g, (_, field) =>
     field === "name" ? `\u2068${values.name}\u2069` : String(values[field]),
   );
@@ -55,7 +81,7 @@ export function clockTime(ms, decimals = 0) {
   const whole = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
   if (!decimals) return whole;
   const part = String(Math.floor(ms % 1000)).padStart(3, "0");
-  return whole + (language === "tr" ? "," : ".") + part.slice(0, decimals);
+  return whole + decimalMark + part.slice(0, decimals);
 }
 
 /** @param {number} seconds */

@@ -41,7 +41,11 @@ function settings() {
   /** @type {[string, string][]} */
   const themes = ["system", "light", "dark"].map((theme) => [theme, t(`settings.theme.${theme}`)]);
   return [
-    setting("settings.language", Object.entries(LANGUAGES), language, setLanguage),
+    h(
+      ".languages",
+      null,
+      setting("settings.language", Object.entries(LANGUAGES), language, setLanguage),
+    ),
     setting("settings.theme", themes, saved.theme, (theme) => {
       saved.theme = theme;
       applyTheme();
