@@ -43,7 +43,7 @@ async def accept_invite(page, invite, name):
     await page.goto(invite)
     await page.locator("#name").fill(name)
     await page.keyboard.press("Enter")
-    await page.locator("main:not(.doorstep, :has(h1.waiting))").wait_for()
+    await page.locator("main:not(.ask-name, :has(h1.waiting))").wait_for()
 
 
 async def wait_for_table(page):
@@ -51,7 +51,7 @@ async def wait_for_table(page):
     await page.evaluate("new Promise(requestAnimationFrame)")  # so that the last move is drawn
     await page.wait_for_function(
         """() => document.querySelector("button.stock")
-            && !document.querySelector(".curtain, [data-card='??']")"""
+            && !document.querySelector(".clock-overlay, [data-card='??']")"""
     )
 
 

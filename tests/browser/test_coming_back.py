@@ -120,7 +120,7 @@ async def test_public_rooms_are_listed_as_they_change(visitor, connect, server):
 async def test_a_private_server_offers_no_public_features(visitor, server):
     page = await visitor()
     await open_home(page, server, "Ada")
-    await expect(page.locator(".way b")).to_have_text(["Create a lobby", "Race bots"])
+    await expect(page.locator(".menu-item b")).to_have_text(["Create a lobby", "Race bots"])
     await expect(page.locator(".pages a")).to_have_text(["Your races"])
 
 

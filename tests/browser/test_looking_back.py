@@ -63,7 +63,7 @@ async def test_a_replay_pauses_scrubs_and_hurries_and_its_racers_return_as_ghost
     await button(page, "Close").click()
 
     await button(page, "Race this deal").click()
-    await expect(page.locator(".curtain")).to_contain_text("unrated")
+    await expect(page.locator(".clock-overlay")).to_contain_text("unrated")
     server.clock.skip(3)
     await wait_for_table(page)
     await expect(page.locator(".rival .badge")).to_have_text(["Ghost", "Ghost"])

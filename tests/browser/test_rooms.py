@@ -134,7 +134,7 @@ async def test_the_projector_takes_no_seat_and_shows_cards_only_if_asked(visitor
     async with page.context.expect_page() as opened:
         await page.get_by_role("link", name="Projector").click()
     projector = await opened.value
-    await expect(projector.locator(".roll li")).to_have_text(["Host", "Ada"])
+    await expect(projector.locator(".roster li")).to_have_text(["Host", "Ada"])
     await host.start()
     await play_moves(page, ["8c+5h"])
     await expect(projector.locator(".tile").first).to_contain_text("Ada2/28")

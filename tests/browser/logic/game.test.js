@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { test } from "node:test";
 import { Game, HIDDEN } from "#web/game/game.js";
 import { Playback } from "#web/game/playback.js";
-import { deckFromSeed, keepsPromise, sha256 } from "#web/game/proof.js";
+import { deckFromSeed, matchesCommitment, sha256 } from "#web/game/proof.js";
 import { linesOf } from "#web/game/review.js";
 import { GAMES, WIN } from "./samples.js";
 
@@ -87,12 +87,14 @@ test("a reveal fails if its salt, deck, seed or the cards seen differ", () => {
   const promise = (cards) => sha256(`salt:${cards.join(" ")}`);
   const reveal = { salt: "salt", deck, seed };
   const doubled = [deck[1], ...deck.slice(1)];
-  assert.ok(keepsPromise(promise(deck), reveal, deck.slice(0, 30)));
-  assert.ok(!keepsPromise(promise(deck), { ...reveal, salt: "pepper" }));
-  assert.ok(!keepsPromise(promise(deck), { ...reveal, deck: [...deck].reverse(), seed: null }));
-  assert.ok(!keepsPromise(promise(deck), { ...reveal, seed: "giza" }));
-  assert.ok(!keepsPromise(promise(deck), reveal, [deck[1]]));
-  assert.ok(!keepsPromise(promise(doubled), { ...reveal, deck: doubled, seed: null }));
+  assert.ok(matchesCommitment(promise(deck), reveal, deck.slice(0, 30)));
+  assert.ok(!matchesCommitment(promise(deck), { ...reveal, salt: "pepper" }));
+  assert.ok(
+    !matchesCommitment(promise(deck), { ...reveal, deck: [...deck].reverse(), seed: null }),
+  );
+  assert.ok(!matchesCommitment(promise(deck), { ...reveal, seed: "giza" }));
+  assert.ok(!matchesCommitment(promise(deck), reveal, [deck[1]]));
+  assert.ok(!matchesCommitment(promise(doubled), { ...reveal, deck: doubled, seed: null }));
 });
 
 test("a playback keeps all racers in step through pause, speed and seek", () => {

@@ -86,7 +86,7 @@ test("once replaced, it does not rejoin by itself", (t) => {
   sockets[0].onclose({ code: 1006 });
   wait(250);
   greet();
-  assert.deepEqual([sent("join"), session.shutOut.why], [[], "removed.replaced"]);
+  assert.deepEqual([sent("join"), session.exclusion.why], [[], "removed.replaced"]);
 });
 
 test("a ban ends the attempts to connect", (t) => {

@@ -60,7 +60,7 @@ export function deckFromSeed(seed) {
  * @param {Omit<Reveal, "type" | "race">} reveal
  * @param {Card[]} seen
  */
-export function keepsPromise(commitment, { salt, deck, seed }, seen = []) {
+export function matchesCommitment(commitment, { salt, deck, seed }, seen = []) {
   return (
     String([...deck].sort()) === String([...CARDS].sort()) &&
     sha256(`${salt}:${deck.join(" ")}`) === commitment &&

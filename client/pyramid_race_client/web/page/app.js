@@ -12,7 +12,7 @@ export let route = routeOf(new URL(location.href), root);
 /** Called after each change of the session, also while the tab is hidden. @type {(() => void)[]} */
 export const observers = [];
 /** What the present screen keeps between draws. @type {Map<string, any>} */
-let keeping = new Map();
+let screenStates = new Map();
 /** @type {Set<string>} */
 const underway = new Set();
 
@@ -45,14 +45,14 @@ export const address = (path) => new URL(path, root).href;
 /** @param {string} path Relative to the root. */
 export function go(path) {
   if (address(path) !== location.href) history.pushState(null, "", address(path));
-  arrive();
+  followAddress();
   scrollTo(0, 0);
 }
 
 /** Follows the address bar. A replay keeps one's place in a room, and only resigning ends a race. */
-export function arrive() {
+export function followAddress() {
   route = routeOf(new URL(location.href), root);
-  keeping = new Map();
+  screenStates = new Map();
   closeDialog();
   session.browse(route.screen === "home");
   if (route.screen !== "home") session.unqueue();
@@ -69,20 +69,20 @@ export function arrive() {
  * @param {() => T} make
  * @returns {T}
  */
-export function kept(key, make) {
-  if (!keeping.has(key)) keeping.set(key, make());
-  return keeping.get(key);
+export function screenState(key, make) {
+  if (!screenStates.has(key)) screenStates.set(key, make());
+  return screenStates.get(key);
 }
 
 /**
- * Like `kept`, for what takes time to come. `reload` shows the old value meanwhile.
+ * Like `screenState`, for what takes time to come. `reload` shows the old value meanwhile.
  * @template T
  * @param {string} key
  * @param {() => Promise<T>} load
  * @returns {{value: T | null, error: unknown, reload: () => void}}
  */
-export function fetched(key, load) {
-  return kept(key, () => {
+export function screenData(key, load) {
+  return screenState(key, () => {
     const state = {
       value: /** @type {T | null} */ (null),
       error: /** @type {unknown} */ (null),

@@ -1,7 +1,7 @@
 // A room's chat.
 
 /** @import { RoomState } from "../state/room.js" */
-import { kept, request, session } from "../page/app.js";
+import { request, screenState, session } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { t } from "../page/words.js";
 import { icon } from "./artwork.js";
@@ -24,7 +24,7 @@ export function chatPanel(room) {
 /** @param {RoomState} room */
 export function chatParts(room) {
   const lines = unmutedLines(room);
-  const view = kept("chat", () => ({ following: true }));
+  const view = screenState("chat", () => ({ following: true }));
   const log = {
     role: "log",
     tabindex: 0,

@@ -135,7 +135,7 @@ export function frame({ name, title, middle, fills }, ...children) {
 export const showHowToPlay = () => openDialog("howto.title", howToPlay);
 
 /** A plain message, and a way on. @param {string} text @param {() => unknown} [retry] */
-export function deadEnd(text, retry, retryLabel = t("retry")) {
+export function messageScreen(text, retry, retryLabel = t("retry")) {
   return frame({ name: "message" }, [
     h(".panel.stack.centred", null, [
       h("h1", null, text),

@@ -3,7 +3,7 @@
 /** @import { Child } from "../page/dom.js" */
 /** @import { Changes, Options, Preset, Room, Rules } from "../protocol.js" */
 import { presetOf } from "../game/game.js";
-import { kept, request, session } from "../page/app.js";
+import { request, screenState, session } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { closeDialog, openDialog } from "../page/notices.js";
 import { duration, hasWords, t } from "../page/words.js";
@@ -126,7 +126,7 @@ function optionControl(name, options, change) {
 /** The host's form. Each change is sent as it is made, and shown until the server has answered. */
 export function editOptions() {
   /** @type {Changes[]} */
-  const unanswered = kept("unanswered options", () => []);
+  const unanswered = screenState("unanswered options", () => []);
   const change = async (/** @type {Changes} */ options) => {
     unanswered.push(options);
     await request({ type: "configure", options });

@@ -2,7 +2,7 @@
 
 /** @import { Entry } from "../game/table.js" */
 /** @import { View } from "../page/dom.js" */
-import { kept } from "../page/app.js";
+import { screenState } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { language, t } from "../page/words.js";
 import { smallPyramid } from "./artwork.js";
@@ -120,7 +120,7 @@ export function tiles(entries, content, yourSeat = null) {
   return h("ul.tiles", props, entries.map(tile));
 }
 
-const viewpoint = () => kept("viewpoint", () => ({ mode: "all", seat: 0 }));
+const viewpoint = () => screenState("viewpoint", () => ({ mode: "all", seat: 0 }));
 
 /** @param {Entry} entry @param {View} summary */
 function pickButton({ seat }, summary) {

@@ -1,7 +1,7 @@
 // The people, the chat and the host's controls, for screens that have no space for them.
 
 /** @import { RoomState } from "../state/room.js" */
-import { kept, request, session } from "../page/app.js";
+import { request, screenState, session } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { confirmFirst, openDialog } from "../page/notices.js";
 import { t } from "../page/words.js";
@@ -38,7 +38,7 @@ export function roomButton(room) {
       session.isHost && h(".row", null, moderation(room), stopButton(room)),
     ]);
   const latest = unmutedLines(room).at(-1);
-  const read = kept("read", () => ({ line: latest }));
+  const read = screenState("read", () => ({ line: latest }));
   if (room.phase !== "racing" || document.querySelector(".chat")) read.line = latest;
   const { count } = room.watchers;
   const props = { class: ["small", read.line?.text !== latest?.text && "unread"] };

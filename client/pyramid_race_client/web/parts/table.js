@@ -9,7 +9,7 @@ import { cardName, t } from "../page/words.js";
 import { face, icon, rankMark } from "./artwork.js";
 
 /**
- * @typedef {object} Hands What makes a table playable.
+ * @typedef {object} TableInput What makes a table playable.
  * @property {Card[]} playable
  * @property {Card | null} selected
  * @property {Props} props For the table as a whole, where the events of its cards are heard.
@@ -17,13 +17,13 @@ import { face, icon, rankMark } from "./artwork.js";
 
 const FANNED = 3;
 
-/** @param {Table} table @param {{hands?: Hands, marked?: Card[]}} extras */
-export function tableView(table, { hands, marked = [] } = {}) {
+/** @param {Table} table @param {{input?: TableInput, marked?: Card[]}} extras */
+export function tableView(table, { input, marked = [] } = {}) {
   const places = new Set(table.pyramid.map(({ id }) => id));
 
   /** @param {Piece} piece @param {string} pile @param {Props} style */
   const cardView = ({ id, card }, pile, style, covered = false) => {
-    const playable = hands?.playable.includes(card) ?? false;
+    const playable = input?.playable.includes(card) ?? false;
     const where =
       pile === "pyramid" ? t("card.row", { row: SPOTS[id].row + 1 }) : t(`pile.${pile}`);
     const state = covered && !playable ? `, ${t("card.covered")}` : "";
@@ -40,14 +40,14 @@ export function tableView(table, { hands, marked = [] } = {}) {
       "aria-label": `${cardName(card)}, ${where}${state}`,
       inert: pile === "foundation",
     };
-    if (!hands) return h(".card", { ...props, role: "img" }, face(card));
-    const pressed = playable ? hands.selected === card : null;
-    const input = {
+    if (!input) return h(".card", { ...props, role: "img" }, face(card));
+    const pressed = playable ? input.selected === card : null;
+    const buttonProps = {
       "aria-pressed": pressed,
       "aria-disabled": !playable,
       tabindex: playable ? 0 : -1,
     };
-    return h("button.card", { ...props, ...input }, face(card));
+    return h("button.card", { ...props, ...buttonProps }, face(card));
   };
 
   const cards = [
@@ -56,7 +56,7 @@ export function tableView(table, { hands, marked = [] } = {}) {
       const covered = isCovered(piece.id, (place) => places.has(place));
       return cardView(piece, "pyramid", { "--row": row, "--column": column }, covered);
     }),
-    ...table.waste.slice(hands ? 0 : -FANNED - 1).map((piece, index, { length }) => {
+    ...table.waste.slice(input ? 0 : -FANNED - 1).map((piece, index, { length }) => {
       const depth = length - 1 - index;
       const style = { "--depth": Math.min(depth, FANNED - 1), "--layer": 40 - depth };
       return cardView(piece, "waste", style, depth > 0);
@@ -72,12 +72,12 @@ export function tableView(table, { hands, marked = [] } = {}) {
 
   return h(
     ".table",
-    { class: `stock-${table.rules.stock}`, ...hands?.props },
+    { class: `stock-${table.rules.stock}`, ...input?.props },
     h(".layout", null, [
       h(".slot.at-waste"),
       h(".slot.at-foundation"),
       h(".cards", null, cards),
-      stockView(table, Boolean(hands)),
+      stockView(table, Boolean(input)),
       h("p.pile-name.at-stock", { "aria-hidden": true }, redealsText(table) || t("pile.stock")),
       h("p.pile-name.at-waste", { "aria-hidden": true }, t("pile.waste")),
       h("p.pile-name.at-foundation", { "aria-hidden": true }, t("pile.foundation")),

@@ -2,8 +2,8 @@
 
 /** @import { Daily, DailyResult } from "../protocol.js" */
 import { goalSize } from "../game/game.js";
-import { keepsPromise } from "../game/proof.js";
-import { fetched, kept, request, session } from "../page/app.js";
+import { matchesCommitment } from "../game/proof.js";
+import { request, screenData, screenState, session } from "../page/app.js";
 import { h, redrawIn } from "../page/dom.js";
 import { saved } from "../page/saved.js";
 import { clockTime, date, number, t } from "../page/words.js";
@@ -85,10 +85,10 @@ function yourTry(daily, leftMs) {
 
 /** @param {string | null} day Today if null. */
 export function dailyScreen(day) {
-  const state = fetched("daily", async () => {
+  const state = screenData("daily", async () => {
     const daily = await session.ask({ type: "get_daily", day: day ?? undefined });
     const fair = Boolean(
-      daily.commitment && daily.reveal && keepsPromise(daily.commitment, daily.reveal),
+      daily.commitment && daily.reveal && matchesCommitment(daily.commitment, daily.reveal),
     );
     return { daily, fair, closesAt: performance.now() + daily.closes_in_ms };
   });
@@ -98,7 +98,7 @@ export function dailyScreen(day) {
   const { daily, fair, closesAt } = state.value;
   const leftMs = closesAt - performance.now();
   if (leftMs > 0) redrawIn(Math.min(leftMs, 30_000));
-  else if (!day) kept(`after ${daily.day}`, state.reload);
+  else if (!day) screenState(`after ${daily.day}`, state.reload);
   const before = new Date(Date.parse(daily.day) - DAY_MS).toISOString().slice(0, 10);
   return frame(screen, [
     title,

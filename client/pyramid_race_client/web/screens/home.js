@@ -2,7 +2,7 @@
 
 /** @import { ListedRoom, Request } from "../protocol.js" */
 /** @import { Icon } from "../parts/artwork.js" */
-import { attempt, go, kept, request, session } from "../page/app.js";
+import { attempt, go, request, screenState, session } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { confirmFirst, notify } from "../page/notices.js";
 import { saved } from "../page/saved.js";
@@ -19,7 +19,7 @@ const BOTS = 3;
 
 /** The name as typed so far. */
 const draft = () =>
-  kept("name", () => ({
+  screenState("name", () => ({
     name: /** @type {string | null} */ (null),
     saving: Promise.resolve(true),
   }));
@@ -94,14 +94,14 @@ function nameField() {
 }
 
 /** @param {Icon} picture @param {string} key @param {() => unknown} action */
-function way(picture, key, action, style = "") {
-  return h("button.way", { class: style, onclick: () => begin(action) }, [
+function menuItem(picture, key, action, style = "") {
+  return h("button.menu-item", { class: style, onclick: () => begin(action) }, [
     icon(picture),
     h("span", null, h("b", null, t(key)), h("small", null, t(`${key}.help`))),
   ]);
 }
 
-function ways() {
+function menu() {
   const { preset } = saved;
   const rules = PRESETS[preset] ?? PRESETS[DEFAULT_PRESET];
   const join = (/** @type {string} */ text) => {
@@ -117,9 +117,14 @@ function ways() {
       h("p.note.preset-help", null, ruleSentences(rules).join(" ")),
     ]),
     h(".stack.tight", null, [
-      way("people", "home.create", () => request({ type: "create", options: rules }), "primary"),
-      h(".entry", null, way("bot", "home.bots", raceBots), levelChoice()),
-      !session.server?.private && way("bolt", "home.quick", () => session.queue(preset)),
+      menuItem(
+        "people",
+        "home.create",
+        () => request({ type: "create", options: rules }),
+        "primary",
+      ),
+      h(".entry", null, menuItem("bot", "home.bots", raceBots), levelChoice()),
+      !session.server?.private && menuItem("bolt", "home.quick", () => session.queue(preset)),
     ]),
     h(".stack.tight", null, [
       h("label.label", { for: "code" }, t("home.have_code")),
@@ -183,7 +188,7 @@ export function homeScreen() {
       h("h1", null, t("home.title")),
       h("p", null, t("home.lead")),
     ]),
-    queued ? searching(queued) : ways(),
+    queued ? searching(queued) : menu(),
     h(
       "nav.pages",
       null,

@@ -1,7 +1,7 @@
 // The best established players under each preset.
 
 /** @import { Leaderboard } from "../protocol.js" */
-import { fetched, kept, session } from "../page/app.js";
+import { screenData, screenState, session } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { saved } from "../page/saved.js";
 import { t } from "../page/words.js";
@@ -26,9 +26,9 @@ function leaders({ leaders }) {
 }
 
 export function leaderboardScreen() {
-  const shown = kept("preset", () => ({ preset: saved.preset }));
+  const shown = screenState("preset", () => ({ preset: saved.preset }));
   const { preset } = shown;
-  const board = fetched(preset, () => session.ask({ type: "get_leaderboard", preset }));
+  const board = screenData(preset, () => session.ask({ type: "get_leaderboard", preset }));
   return frame({ name: "page", title: t("leaderboard") }, [
     h("h1", null, t("leaderboard")),
     panel("", null, [

@@ -2,7 +2,7 @@
 
 /** @import { PastRace, Profile } from "../protocol.js" */
 import { goalSize } from "../game/game.js";
-import { arrive, attempt, fetched, kept, request, session } from "../page/app.js";
+import { attempt, followAddress, request, screenData, screenState, session } from "../page/app.js";
 import { h, redrawIn } from "../page/dom.js";
 import { confirmFirst, notify } from "../page/notices.js";
 import { saved } from "../page/saved.js";
@@ -80,7 +80,7 @@ function history(profile) {
 }
 
 function devices() {
-  const made = kept("link code", () => ({ code: "", until: 0 }));
+  const made = screenState("link code", () => ({ code: "", until: 0 }));
   const leftMs = made.until - performance.now();
   if (leftMs > 0) redrawIn(1000);
   const makeCode = () =>
@@ -91,7 +91,7 @@ function devices() {
   const adopt = async (/** @type {string} */ text) => {
     if (!(await attempt("adopt", () => session.adopt(cleanCode(text))))) return;
     saved.named = true;
-    arrive();
+    followAddress();
     notify(t("profile.adopted", { name: saved.name }));
   };
   return panel("", t("profile.devices"), [
@@ -121,7 +121,7 @@ async function forget() {
 }
 
 export function profileScreen() {
-  const state = fetched("profile", () => session.ask({ type: "get_profile" }));
+  const state = screenData("profile", () => session.ask({ type: "get_profile" }));
   const { player, muted } = session;
   const saveName = async (/** @type {string} */ name) =>
     void ((await rename(name)) && notify(t("name.saved")));

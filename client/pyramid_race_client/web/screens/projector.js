@@ -2,7 +2,7 @@
 
 /** @import { RaceState, RoomState } from "../state/room.js" */
 import { goalSize } from "../game/game.js";
-import { kept, session } from "../page/app.js";
+import { screenState, session } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { t } from "../page/words.js";
 import { smallPyramid } from "../parts/artwork.js";
@@ -12,12 +12,12 @@ import { frame } from "../parts/frame.js";
 import { invite } from "../parts/invite.js";
 import { seriesPanel, standingsTable } from "../parts/outcome.js";
 import { gallery, racerSummary, tiles, viewpointChoice } from "../parts/racers.js";
-import { curtain, raceClock } from "./race.js";
+import { clockOverlay, raceClock } from "./race.js";
 import { nextRound, outcomeTitle } from "./results.js";
-import { outside } from "./room.js";
+import { notInRoomScreen } from "./room.js";
 
 /** @param {RoomState} room */
-function gathering({ info: { code, seats, options } }) {
+function projectorLobby({ info: { code, seats, options } }) {
   const names = seats.map((member) =>
     h("li", { key: member.player, class: member.ready && "ready" }, nameOf(member, seats)),
   );
@@ -25,13 +25,13 @@ function gathering({ info: { code, seats, options } }) {
     h("h1", null, t("projector.join")),
     invite(code, false),
     h("h2", null, t("lobby.racers", { count: seats.length, seats: options.players })),
-    h("ul.roll", null, names),
+    h("ul.roster", null, names),
   ]);
 }
 
 /** @param {RoomState} room @param {RaceState} race */
 function progress(room, race) {
-  const shown = kept(`cards ${race.info.id}`, () => ({ cards: false }));
+  const shown = screenState(`cards ${race.info.id}`, () => ({ cards: false }));
   const entries = race.entries();
   const { options } = race.info;
   const goal = goalSize(options);
@@ -52,16 +52,16 @@ function progress(room, race) {
             h(".faceless", null, smallPyramid(entry.gone)),
             racerSummary(entry, entries, goal),
           ]),
-      curtain(room, race),
+      clockOverlay(room, race),
     ]),
   ]);
 }
 
 export function projectorScreen() {
   const { room } = session;
-  if (!room) return outside();
+  if (!room) return notInRoomScreen();
   const { race, info } = room;
-  if (!race || info.phase === "lobby") return gathering(room);
+  if (!race || info.phase === "lobby") return projectorLobby(room);
   const { results } = race;
   if (!results) return progress(room, race);
   return frame({ name: "results.projected" }, [

@@ -4,14 +4,14 @@
 /** @import { RaceState, RoomState } from "../state/room.js" */
 import { Game, goalSize } from "../game/game.js";
 import { tableOfGame } from "../game/table.js";
-import { kept, request } from "../page/app.js";
+import { request, screenState } from "../page/app.js";
 import { h, redrawIn } from "../page/dom.js";
 import { confirmFirst } from "../page/notices.js";
 import { clockTime, t } from "../page/words.js";
 import { smallPyramid } from "../parts/artwork.js";
 import { button, link } from "../parts/controls.js";
 import { frame } from "../parts/frame.js";
-import { handsFor, undo } from "../parts/hands.js";
+import { inputFor, undo } from "../parts/input.js";
 import { seatButton } from "../parts/people.js";
 import { gallery, racerSummary, viewpointChoice } from "../parts/racers.js";
 import { roomButton, stopButton } from "../parts/room-menu.js";
@@ -39,12 +39,12 @@ export function raceClock({ clock, info }) {
 }
 
 /** What covers the cards while the clock is not running. @param {RoomState} room @param {RaceState} race */
-export function curtain(room, { clock, info }) {
+export function clockOverlay(room, { clock, info }) {
   if (clock?.paused)
-    return h(".curtain", { role: "status" }, h("p.waiting", null, t("connection.paused")));
+    return h(".clock-overlay", { role: "status" }, h("p.waiting", null, t("connection.paused")));
   const seconds = Math.ceil((clock?.waitMs ?? 0) / 1000);
   if (!seconds && room.phase !== "countdown") return null;
-  return h(".curtain", null, [
+  return h(".clock-overlay", null, [
     h("p.countdown", { key: seconds, role: "timer" }, Math.max(seconds, 1)),
     h("p", null, t(`option.goal.${info.options.goal}.help`)),
     info.chosen_deal && h("p", null, t(`chosen_deal.${info.chosen_deal}`)),
@@ -84,7 +84,7 @@ function playing(room, race) {
       rivals(race.entries(), own?.seat ?? room.you.seat, goalSize(options)),
       h(".felt", null, [
         own
-          ? tableView(table, { hands: handsFor(own) })
+          ? tableView(table, { input: inputFor(own) })
           : h(
               ".undealt",
               { key: "undealt", "aria-hidden": true },
@@ -96,7 +96,7 @@ function playing(room, race) {
             { role: "status", class: !over && "aside" },
             t(over ? `done.${own.status}` : "race.stuck"),
           ),
-        curtain(room, race),
+        clockOverlay(room, race),
       ]),
       h(".actions", null, [
         options.undo &&
@@ -127,13 +127,18 @@ function watching(room, race) {
         stopButton(room) || link("", { class: "button small" }, t("room.leave")),
       ),
     ]),
-    h(".stage", null, gallery(entries, goalSize(info.options), own?.seat), curtain(room, race)),
+    h(
+      ".stage",
+      null,
+      gallery(entries, goalSize(info.options), own?.seat),
+      clockOverlay(room, race),
+    ),
   ]);
 }
 
 /** Whether a racer whose game has just ended still has their own table before them. @param {RoomState} room @param {RaceState} race */
 export function onOwnTable(room, race) {
-  const look = kept(`last look ${race.info.id}`, () => ({ played: false, until: 0 }));
+  const look = screenState(`last look ${race.info.id}`, () => ({ played: false, until: 0 }));
   if (room.racing) return (look.played = true);
   if (!look.played || !["won", "stuck"].includes(race.own?.status ?? "")) return false;
   look.until ||= performance.now() + LAST_LOOK_MS;

@@ -3,13 +3,13 @@
 /** @import { RaceRecord } from "../protocol.js" */
 import { goalSize } from "../game/game.js";
 import { Playback } from "../game/playback.js";
-import { keepsPromise } from "../game/proof.js";
-import { address, fetched, request, session } from "../page/app.js";
+import { matchesCommitment } from "../game/proof.js";
+import { address, request, screenData, session } from "../page/app.js";
 import { h, redrawIn } from "../page/dom.js";
 import { confirmFirst, explain, openDialog } from "../page/notices.js";
 import { clockTime, date, number, t } from "../page/words.js";
 import { button, copy, link, pending, tool } from "../parts/controls.js";
-import { deadEnd, frame } from "../parts/frame.js";
+import { frame, messageScreen } from "../parts/frame.js";
 import { shareable } from "../parts/invite.js";
 import { presetName } from "../parts/options.js";
 import { proof, standingsTable } from "../parts/outcome.js";
@@ -29,7 +29,7 @@ export async function fetchRecord(race) {
 export function awaitingRace(state) {
   if (!state.error) return frame({ name: "message" }, pending(state));
   const final = state.error instanceof Denied && state.error.code !== "unavailable";
-  return deadEnd(explain(state.error), final ? undefined : state.reload);
+  return messageScreen(explain(state.error), final ? undefined : state.reload);
 }
 
 /** @param {string} race */
@@ -41,7 +41,7 @@ export function raceThisDeal(race) {
 
 /** @param {RaceRecord} record */
 function showResults(record) {
-  const fair = keepsPromise(record.commitment, record);
+  const fair = matchesCommitment(record.commitment, record);
   openDialog("phase.results", () => [
     standingsTable(record.standings),
     h(".row", null, [
@@ -94,7 +94,7 @@ function transport(playback) {
 
 /** @param {string} race */
 export function replayScreen(race) {
-  const state = fetched("playback", async () => {
+  const state = screenData("playback", async () => {
     const playback = new Playback(await fetchRecord(race));
     playback.toggle();
     return playback;

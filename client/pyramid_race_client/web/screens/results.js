@@ -37,7 +37,7 @@ export function nextRound({ nextRoundMs }) {
 }
 
 /** @param {RoomState} room @param {RaceState} race */
-function waysOn(room, race) {
+function nextActions(room, race) {
   const { kind, phase } = room.info;
   const { id } = race.info;
   const primary = { class: "primary" };
@@ -102,7 +102,7 @@ export function resultsScreen(room, race, results) {
       h("p", null, facts.filter(Boolean).join(" ")),
       nextRound(room),
       h("p.note", { role: "status" }, phase === "lobby" && t("results.rematch_waiting")),
-      h(".row", null, waysOn(room, race)),
+      h(".row", null, nextActions(room, race)),
     ]),
     panel(".wide", null, [
       standingsTable(standings, { racers: info.racers, yourSeat: own?.seat, ratings }),

@@ -4,7 +4,7 @@
 /** @import { RaceRecord, Review } from "../protocol.js" */
 import { linesOf } from "../game/review.js";
 import { tableOfGame } from "../game/table.js";
-import { fetched, go, kept, session } from "../page/app.js";
+import { go, screenData, screenState, session } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { moveName, t } from "../page/words.js";
 import { link, nameText, pending, segments, tool } from "../parts/controls.js";
@@ -59,8 +59,8 @@ function moveList({ moves }, step, stepTo, losing) {
 }
 
 /** @param {Review} review */ function stepper(review) {
-  const lines = kept("lines", () => linesOf(review));
-  const at = kept("step", () => ({ line: lines[0], step: lines[0].start }));
+  const lines = screenState("lines", () => linesOf(review));
+  const at = screenState("step", () => ({ line: lines[0], step: lines[0].start }));
   const { line, step } = at;
   const count = line.moves.length;
   const next = line.moves[step];
@@ -124,9 +124,9 @@ function moveList({ moves }, step, stepTo, losing) {
 
 /** @param {string} race @param {number} seat */
 export function reviewScreen(race, seat) {
-  const record = fetched("record", () => fetchRecord(race));
+  const record = screenData("record", () => fetchRecord(race));
   if (!record.value) return awaitingRace(record);
-  const review = fetched("review", () => session.ask({ type: "get_review", race, seat }));
+  const review = screenData("review", () => session.ask({ type: "get_review", race, seat }));
   const steps = review.value && stepper(review.value);
   const props = {
     onkeydown: steps?.onkeydown,

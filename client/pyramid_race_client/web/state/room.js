@@ -2,7 +2,7 @@
 
 /** @import * as wire from "../protocol.js" */
 /** @import { Entry } from "../game/table.js" */
-import { keepsPromise } from "../game/proof.js";
+import { matchesCommitment } from "../game/proof.js";
 import { tableOfBoard, tableOfGame } from "../game/table.js";
 import { OwnGame } from "./own-game.js";
 
@@ -42,7 +42,7 @@ export class RaceState {
   /** @type {wire.Reveal | null} */ reveal = null;
   /** @type {wire.RatingChange[]} */ ratings = [];
   /** @type {Map<number, wire.RacerProgress>} */ progress = new Map();
-  /** Whether the reveal kept the commitment's promise. */ fair = false;
+  /** Whether the reveal matches the commitment. */ fair = false;
   dealt = false;
   /** An entry stays the same object until it changes, so it is not drawn again. @type {Map<number, Entry>} */
   #entries = new Map();
@@ -77,7 +77,7 @@ export class RaceState {
         return void (this.results = update);
       case "reveal":
         this.reveal = update;
-        this.fair = keepsPromise(
+        this.fair = matchesCommitment(
           this.firstCommitment,
           update,
           this.own?.cards ?? this.pyramid ?? [],

@@ -24,11 +24,11 @@ export class Session {
   /** @type {wire.Queued | null} */ queued = null;
   /** @type {wire.ListedRoom[]} */ listing = [];
   /** Why we are not in a room, as a key of the words. @type {{code: string, why: string} | null} */
-  shutOut = null;
+  exclusion = null;
   /** The room to be in after every reconnection. @type {{code: string, watch: boolean} | null} */
   #wanted = null;
   /** The room has been heard from over the present socket, so moves may be sent. */
-  #inStep = false;
+  #synced = false;
   /** Unanswered requests to leave. A snapshot that crosses one is of the room that was left. */
   #leaving = 0;
   #browsing = false;
@@ -53,7 +53,7 @@ export class Session {
         listener.changed();
       },
       dropped: (closeCode) => {
-        this.#inStep = false;
+        this.#synced = false;
         if (closeCode === DELETED) this.#forgetPlayer();
         listener.changed();
       },
@@ -124,7 +124,7 @@ export class Session {
   /** Shows a legal move at once, and sends it when it can. @param {wire.Move} move */
   play(move) {
     const request = this.room?.race?.own?.play(move);
-    if (request && this.#inStep) this.connection.send(request);
+    if (request && this.#synced) this.connection.send(request);
   }
 
   /** @param {wire.Message} message */
@@ -146,7 +146,7 @@ export class Session {
       case "snapshot":
         return this.#restore(message.messages);
       case "removed":
-        return this.#shut(message.code, `removed.${message.reason}`);
+        return this.#exclude(message.code, `removed.${message.reason}`);
       case "moved":
       case "refused":
         return this.#answered(message);
@@ -179,8 +179,8 @@ export class Session {
     } catch (error) {
       if (!(error instanceof Denied)) throw error;
       if (error.code === "offline" || this.#wanted !== wanted) return;
-      if (error.retryMs) setTimeout(() => this.#inStep || this.#rejoin(), error.retryMs);
-      else this.#shut(wanted.code, `error.${error.code}`);
+      if (error.retryMs) setTimeout(() => this.#synced || this.#rejoin(), error.retryMs);
+      else this.#exclude(wanted.code, `error.${error.code}`);
       this.listener.changed();
     }
   }
@@ -193,8 +193,8 @@ export class Session {
     this.room = known ?? new RoomState(info);
     this.room.restore(updates);
     this.#wanted = { code: info.code, watch: false };
-    this.#inStep = true;
-    this.queued = this.shutOut = null;
+    this.#synced = true;
+    this.queued = this.exclusion = null;
     this.#sendUnanswered();
     if (!known) this.listener.entered(info.code);
   }
@@ -215,19 +215,19 @@ export class Session {
   #sendUnanswered() {
     clearTimeout(this.#resend);
     this.#resend = 0;
-    const requests = (this.#inStep && this.room?.race?.own?.unanswered) || [];
+    const requests = (this.#synced && this.room?.race?.own?.unanswered) || [];
     for (const request of requests) this.connection.send(request);
   }
 
   /** @param {string} code @param {string} why */
-  #shut(code, why) {
+  #exclude(code, why) {
     if (this.#wanted?.code !== code) return;
     this.#exit();
-    this.shutOut = { code, why };
+    this.exclusion = { code, why };
   }
 
   #exit() {
-    this.room = this.#wanted = this.shutOut = null;
-    this.#inStep = false;
+    this.room = this.#wanted = this.exclusion = null;
+    this.#synced = false;
   }
 }

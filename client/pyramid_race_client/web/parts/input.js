@@ -2,7 +2,7 @@
 
 /** @import { Card } from "../protocol.js" */
 /** @import { Intent, OwnGame } from "../state/own-game.js" */
-/** @import { Hands } from "./table.js" */
+/** @import { TableInput } from "./table.js" */
 import { pair, PYRAMID_SIZE, RANKS, value } from "../game/game.js";
 import { session } from "../page/app.js";
 import { sound } from "../page/cues.js";
@@ -30,7 +30,7 @@ function liveGame() {
 }
 
 /** The playable cards from left to right, then the stock. */
-function stops() {
+function focusOrder() {
   const all = (/** @type {string} */ selector) =>
     /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]);
   const pyramid = all(".playable.in-pyramid").sort(
@@ -128,7 +128,7 @@ export function playByKey(event) {
     among.at(at < 0 ? 0 : (at + by) % among.length)?.focus();
   };
 
-  if (step) focusNext(stops(), step);
+  if (step) focusNext(focusOrder(), step);
   else if (event.repeat) return event.key === "Enter" ? event.preventDefault() : undefined;
   else if (key === "D") act(own, own.tapStock());
   else if (key === "U") undo();
@@ -137,7 +137,7 @@ export function playByKey(event) {
     // Which of two equal cards goes can decide the game, so that choice is left to the racer.
     const cards = own.game.playableCards().filter((card) => card[0] === rank);
     if (cards.length === 1 || (cards.length && rank === "K")) tap(own, cards[0]);
-    else focusNext(stops().filter((element) => cards.includes(cardOf(element))));
+    else focusNext(focusOrder().filter((element) => cards.includes(cardOf(element))));
   } else return;
   event.preventDefault();
   redraw();
@@ -147,7 +147,7 @@ export function playByKey(event) {
 function afterDrawing({ game }) {
   if (keyboardInUse) {
     const active = document.activeElement;
-    const all = stops();
+    const all = focusOrder();
     const at = all.findIndex((element) => element === active);
     if (at >= 0) focusIndex = at;
     else if (active?.matches("body, main, .card"))
@@ -162,8 +162,8 @@ function afterDrawing({ game }) {
   spokenPiles = piles;
 }
 
-/** @param {OwnGame} own @returns {Hands} */
-export function handsFor(own) {
+/** @param {OwnGame} own @returns {TableInput} */
+export function inputFor(own) {
   return {
     playable: own.game.playableCards(),
     selected: own.selected,
