@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, get_args
+from typing import Any
 
 from msgspec.structs import asdict
 from textual.geometry import Region
 
 from pyramid_race.protocol import requests
-from pyramid_race.protocol.options import RANGES, Options, Spectate
-from pyramid_race.rules import CHOICES, PRESETS
-from pyramid_race.scoring import RankBy
+from pyramid_race.protocol.options import OPTIONS, RANGES, Options
+from pyramid_race.rules import PRESETS
 from pyramid_race.text import BadText, parse_deck
 from pyramid_race_client.terminal.app import Terminal
 from pyramid_race_client.terminal.drawing import palette
@@ -22,19 +21,13 @@ from pyramid_race_client.terminal.phrases import option_text, preset_of, preset_
 
 _DEALS = ("seed", "deck")
 _SWITCHES = ("locked", "chat")
-_NAMES = ("preset", *Options.__struct_fields__, *_DEALS, *_SWITCHES)
-_VALUES: dict[str, Sequence[Any]] = {
-    **CHOICES,
-    "rank_by": get_args(RankBy),
-    "spectate": get_args(Spectate),
-}
-# Where the arrow keys stop. Any other number can be typed.
+_NAMES = ("preset", *OPTIONS, *_DEALS, *_SWITCHES)
+# Where the arrow keys stop, for options that skip numbers. Any other number can be typed.
 _STOPS: dict[str, Sequence[int]] = {
     "players": (*range(1, 9), 10, 12, 16, 20, 30, 40, 50, 75, 100),
     "time_limit": (30, 60, 120, 180, 240, 300, 420, 600, 900, 1800, 3600),
     "countdown": (0, 1, 3, 5, 10, 30, 60),
     "finish_window": (0, 10, 20, 30, 60, 120, 300),
-    "rounds": range(1, 21),
 }
 
 
@@ -69,7 +62,7 @@ class OptionsPage(OnlinePage):
         if name not in _DEALS:
             keys.append(Key("right space", words("key.change"), partial(self._step, name, 1), "←→"))
             keys.append(Key("left", "", partial(self._step, name, -1)))
-        typed = name in (*_STOPS, *_DEALS)
+        typed = name in (*RANGES, *_DEALS)
         return [*keys, Key("enter", words("key.type") * typed, partial(self._edit, name))]
 
     def paint(self, canvas: Canvas, area: Region) -> None:
@@ -111,9 +104,9 @@ class OptionsPage(OnlinePage):
         words = self.words
         if name in _DEALS:
             self.app.ask(words(f"options.ask_{name}"), partial(self._choose_deal, name))
-        elif name in _STOPS:
+        elif name in RANGES:
             low, high = RANGES[name]
-            unit = "number" if name in ("players", "rounds") else "seconds"
+            unit = "number" if OPTIONS[name].kind == "count" else "seconds"
             asked = words(f"options.ask_{unit}", name=words(f"option.{name}"), low=low, high=high)
             self.app.ask(asked, partial(self._set_number, name, asked))
         else:
@@ -128,11 +121,13 @@ class OptionsPage(OnlinePage):
             preset = _next_of(list(PRESETS), preset_of(options.rules), by)
             return client.configure(**asdict(PRESETS[preset]))
         now = getattr(options, name)
-        if name in _STOPS:
-            further = [stop for stop in _STOPS[name][::by] if (stop - (now or 0)) * by > 0]
+        if name in RANGES:
+            low, high = RANGES[name]
+            stops = _STOPS.get(name, range(low, high + 1))
+            further = [stop for stop in stops[::by] if (stop - (now or 0)) * by > 0]
             new = further[0] if further else now
-            return client.configure(**{name: (new or None) if name == "finish_window" else new})
-        values = _VALUES.get(name, (False, True))
+            return client.configure(**{name: (new or None) if OPTIONS[name].can_be_off else new})
+        values: Sequence[object] = OPTIONS[name].choices
         if name == "spectate" and options.public:
             values = [each for each in values if each != "open"]
         return client.configure(**{name: _next_of(values, now, by)})
@@ -144,7 +139,7 @@ class OptionsPage(OnlinePage):
             return
         if not (text.isdecimal() and low <= int(text) <= high):
             raise BadText(asked)
-        off = name == "finish_window" and not int(text)
+        off = OPTIONS[name].can_be_off and not int(text)
         await self.client.configure(**{name: None if off else int(text)})
 
     async def _choose_deal(self, name: str, text: str) -> None:
