@@ -27,6 +27,11 @@ def test_a_recorded_game_replays_to_its_end(recorded):
     assert {figure: getattr(game, figure) for figure in recorded.end} == recorded.end
 
 
+def test_the_recorded_games_cover_every_rule_set():
+    missing = set(ALL_RULES) - {recorded.rules for recorded in GAMES}
+    assert not missing, "tests/data/games.jsonl holds the solver and web/game/game.js to the rules"
+
+
 def test_every_published_win_replays():
     wins = [deck for deck in map(json.loads, need_published_decks().open()) if deck["winnable"]]
     assert len(wins) == 679

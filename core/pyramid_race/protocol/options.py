@@ -5,7 +5,7 @@ from operator import attrgetter
 from typing import Annotated, Any, Literal, TypeAlias
 
 from msgspec import UNSET, Struct, UnsetType
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from pyramid_race.declared import declared_options, option
 from pyramid_race.protocol.errors import Code, Denied
@@ -84,8 +84,8 @@ def change_options(options: Options, changes: Changes) -> Options:
     """The options after a change, with the defaults that follow from it. Raises Denied."""
     given: dict[str, Any] = {
         name: value
-        for name in Options.__struct_fields__
-        if (value := getattr(changes, name)) is not UNSET
+        for name, value in asdict(changes).items()
+        if name in OPTIONS and value is not UNSET
     }
     for name, (low, high) in RANGES.items():
         if (value := given.get(name)) is not None and not low <= value <= high:
