@@ -22,8 +22,8 @@ from pyramid_race_cli.capacity import run_at_capacity
 from pyramid_race_cli.hosting import make_server
 from pyramid_race_client.load.driver import Driver, Shape
 from pyramid_race_client.load.races import RacingRoom
-from pyramid_race_server.live.live_room import LiveRoom
 from pyramid_race_server.net.websocket import WebSocket
+from pyramid_race_server.runtime.runner import RoomRunner
 from pyramid_race_server.settings import Settings
 
 WAVE = Shape(rooms=250, players=2, spectators=1)
@@ -52,11 +52,11 @@ async def main(races: int) -> None:
     ):
         settings = Settings(port=0, database=f"{folder}/soak.db", max_per_address=0)
         async with make_server(settings) as server:
-            metrics, next_row = server.hub.around.metrics, 0
+            metrics, next_row = server.services.metrics, 0
             while True:
                 if metrics.races >= next_row:
                     next_row += races // 5
-                    await until_empty(server.hub.directory.rooms)
+                    await until_empty(server.manager.rooms)
                     gc.collect()
                     kinds = list(map(type, gc.get_objects()))
                     row(
@@ -65,7 +65,7 @@ async def main(races: int) -> None:
                         f"{process.memory_info().rss / 2**20:.1f} MiB",
                         f"{sys.getallocatedblocks():,}",
                         len(asyncio.all_tasks()),
-                        kinds.count(LiveRoom),
+                        kinds.count(RoomRunner),
                         kinds.count(WebSocket),
                         process.num_fds(),
                     )
@@ -74,7 +74,7 @@ async def main(races: int) -> None:
                 await loop.run_in_executor(load, run_wave, server.url)
 
 
-async def until_empty(rooms: dict[str, LiveRoom]) -> None:
+async def until_empty(rooms: dict[str, RoomRunner]) -> None:
     """The server keeps a dropped player's place for a while. Gives up after two minutes."""
     until = time.monotonic() + 120
     while rooms and time.monotonic() < until:  # noqa: ASYNC110

@@ -17,7 +17,8 @@ from random import Random
 
 from store_samples import RACERS, finished_race, sample_record
 
-from pyramid_race_server.store import Append, open_store
+from pyramid_race_server.store.entries import Append
+from pyramid_race_server.store.store import open_store
 
 MOVES_A_COMMIT = 16
 COMMIT_SECONDS = 0.004

@@ -15,9 +15,10 @@ from itertools import count
 
 from store_samples import RACERS, finished_race
 
-from pyramid_race_server.store import Append, Store, open_store
 from pyramid_race_server.store.database import insert_new
+from pyramid_race_server.store.entries import Append
 from pyramid_race_server.store.schema import ratings
+from pyramid_race_server.store.store import Store, open_store
 
 SMALL = 100
 LIVE_ROOMS = 20

@@ -10,7 +10,7 @@ from pyramid_race.game import Game
 from pyramid_race.record import RECORD_VERSION, Record, RecordedRacer
 from pyramid_race.rules import Rules
 from pyramid_race.scoring import Entry, Run, rank
-from pyramid_race_server.store import FinishedRace
+from pyramid_race_server.rooms.outcome import FinishedRace
 
 RACERS = 4
 

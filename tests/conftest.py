@@ -25,7 +25,7 @@ def home(tmp_path, monkeypatch):
 async def server():
     async with running_server() as running:
         yield running
-        assert running.hub.around.metrics.room_failures == 0
+        assert running.services.metrics.room_failures == 0
 
 
 @pytest.fixture

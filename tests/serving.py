@@ -61,7 +61,7 @@ class _Timer:
 
 @asynccontextmanager
 async def running_server(clock=None, **settings):
-    """A server in this process, with `.url`, `.hub`, and `.clock.skip(seconds)`."""
+    """A server in this process, with `.url`, `.services`, and `.clock.skip(seconds)`."""
     clock = clock or SkippingClock()
     # A busy test machine is slow to answer pings and timers; that is not what is under test.
     patient = {"port": 0, "database": ":memory:", "ping_seconds": 120, "max_lag_ms": 60_000}

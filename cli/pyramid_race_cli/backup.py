@@ -7,8 +7,8 @@ from pyramid_race_cli import flags
 from pyramid_race_cli.failures import Unusable
 from pyramid_race_cli.files import default_database
 from pyramid_race_cli.output import print_json
-from pyramid_race_server.store import StoreRefused
 from pyramid_race_server.store.backups import back_up
+from pyramid_race_server.store.entries import StoreRefused
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -16,25 +16,13 @@ from pyramid_race.protocol.options import Level
 from pyramid_race_cli.failures import Failure
 from pyramid_race_cli.files import data_folder
 from pyramid_race_server.clock import Clock
-from pyramid_race_server.live.directory import Directory
-from pyramid_race_server.server import CannotStart, MakeDirectory, Server
-from pyramid_race_server.settings import Settings
+from pyramid_race_server.server import Server
+from pyramid_race_server.settings import CannotStart, Settings
 
 
 def make_server(settings: Settings, clock: Clock | None = None) -> Server:
-    make_directory: MakeDirectory = Directory
-    if settings.redis:
-        from pyramid_race_server.cluster import node_directory
-
-        make_directory = node_directory(settings)
     web_folder = Path(str(files("pyramid_race_client") / "web"))
-    return Server(
-        settings,
-        web_folder=web_folder,
-        launcher=_launch_bot,
-        clock=clock,
-        make_directory=make_directory,
-    )
+    return Server(settings, web_folder=web_folder, launcher=_launch_bot, clock=clock)
 
 
 async def _launch_bot(connection: socket.socket, code: str, level: Level) -> None:

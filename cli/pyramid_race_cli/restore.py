@@ -6,8 +6,8 @@ from pyramid_race_cli import flags
 from pyramid_race_cli.backup import add_database, backup_file
 from pyramid_race_cli.failures import Unusable
 from pyramid_race_cli.output import print_json
-from pyramid_race_server.store import StoreRefused
 from pyramid_race_server.store.backups import restore
+from pyramid_race_server.store.entries import StoreRefused
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

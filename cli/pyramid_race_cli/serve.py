@@ -16,8 +16,8 @@ from pyramid_race_cli.failures import Failure
 from pyramid_race_cli.files import default_database
 from pyramid_race_cli.hosting import make_server
 from pyramid_race_server.logs import log_to_stderr
-from pyramid_race_server.server import CannotStart, Server
-from pyramid_race_server.settings import Settings
+from pyramid_race_server.server import Server
+from pyramid_race_server.settings import CannotStart, Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -65,13 +65,13 @@ def _how_to_join(server: Server, settings: Settings) -> str:
     ]
     if server.base_url != server.url:
         lines.append(f"On this computer it also answers at {server.url}")
-    if server.hub.local_only and settings.lan:
+    if server.services.local_only and settings.lan:
         lines.append("No local network was found, so links work on this computer only.")
-    elif server.hub.local_only:
+    elif server.services.local_only:
         lines += [
             "Links work on this computer only. For friends on your network add --lan;",
             "behind a tunnel or proxy add --public-url URL.",
         ]
     return "\n".join(
-        [*lines, f"Races are kept in {server.hub.storage.store.description}. Ctrl-C stops."]
+        [*lines, f"Races are kept in {server.services.store.blocking.description}. Ctrl-C stops."]
     )

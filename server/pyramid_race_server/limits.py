@@ -9,10 +9,8 @@ HOUR_MS = 3_600_000
 _ADDRESSES_KEPT = 50_000
 
 
-class Allowance:
-    """A token bucket: `burst` at once, refilled at `count` for each `period_ms`."""
-
-    __slots__ = ("_burst", "_left", "_per_ms", "_updated_at")
+class TokenBucket:
+    """Holds up to `burst` tokens, and is refilled at `count` for each `period_ms`."""
 
     def __init__(self, count: int, period_ms: int, burst: int) -> None:
         self._per_ms = count / period_ms
@@ -21,43 +19,40 @@ class Allowance:
         self._updated_at: int | None = None
 
     def wait_ms(self, now: int) -> int:
-        """0 if one is left."""
-        wait_ms = self.take(now)
-        self._left += not wait_ms
-        return wait_ms
+        """How long to wait for a token; 0 if one is left."""
+        if self._updated_at is not None:
+            self._left = min(self._burst, self._left + (now - self._updated_at) * self._per_ms)
+        self._updated_at = now
+        return 0 if self._left >= 1 else int((1 - self._left) / self._per_ms) + 1
 
     def take(self, now: int) -> int:
-        """Takes one and returns 0, or returns how long to wait for one."""
-        if self._updated_at is not None:
-            left = self._left + (now - self._updated_at) * self._per_ms
-            self._left = left if left < self._burst else self._burst
-        self._updated_at = now
-        if self._left < 1:
-            return int((1 - self._left) / self._per_ms) + 1
-        self._left -= 1
-        return 0
+        """Takes a token and returns 0, or returns how long to wait for one."""
+        wait_ms = self.wait_ms(now)
+        if not wait_ms:
+            self._left -= 1
+        return wait_ms
 
 
 class _Hourly:
-    """An allowance for each address, for as many addresses as were seen lately."""
+    """A token bucket for each address, for as many addresses as were seen lately."""
 
     def __init__(self, count: int, what: str, enabled: bool) -> None:
         self._count = count
         self._what = what
         self._enabled = enabled
-        self._by_address: OrderedDict[str, Allowance] = OrderedDict()
+        self._by_address: OrderedDict[str, TokenBucket] = OrderedDict()
 
     def check(self, address: str, now: int) -> None:
         """Raises Denied if the address has used up its share."""
-        if (allowance := self._by_address.get(address)) and (wait_ms := allowance.wait_ms(now)):
+        if (bucket := self._by_address.get(address)) and (wait_ms := bucket.wait_ms(now)):
             raise Denied(Code.TOO_FAST, f"too many {self._what}; try again in a while", wait_ms)
 
     def count(self, address: str, now: int) -> None:
         if self._enabled:
-            allowance = self._by_address.pop(address, None)
-            allowance = allowance or Allowance(self._count, HOUR_MS, self._count)
-            allowance.take(now)
-            self._by_address[address] = allowance
+            bucket = self._by_address.pop(address, None)
+            bucket = bucket or TokenBucket(self._count, HOUR_MS, self._count)
+            bucket.take(now)
+            self._by_address[address] = bucket
             if len(self._by_address) > _ADDRESSES_KEPT:
                 self._by_address.popitem(last=False)
 

@@ -80,3 +80,7 @@ class Settings:
     @property
     def message_burst(self) -> int:
         return 4 * self.messages_per_second
+
+
+class CannotStart(Exception):
+    """The server cannot run with these settings. The message is one plain line."""

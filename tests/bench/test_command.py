@@ -20,13 +20,13 @@ async def bench(url, flags):
 async def test_it_counts_what_the_server_accepted_and_stays_within_its_limits(server):
     status, out, err = await bench(server.url, "--rooms 2 --players 3 --pace 0 --seconds 1 --json")
 
-    figures, metrics = json.loads(out), server.hub.around.metrics
+    figures, metrics = json.loads(out), server.services.metrics
     assert (status, err) == (0, "")
     assert figures["moves"] == metrics.moves > 0
     assert figures["errors"] == metrics.refusals.total() == 0
     assert 0 < figures["p50_ms"] <= figures["p99_ms"] <= figures["max_ms"]
-    assert figures["pace"] > 1 / server.hub.around.settings.messages_per_second
-    assert not any(room.room.state.live_race for room in server.hub.directory.rooms.values())
+    assert figures["pace"] > 1 / server.services.settings.messages_per_second
+    assert not any(room.room.state.live_race for room in server.manager.rooms.values())
 
 
 async def test_it_reports_to_people(server):

@@ -13,7 +13,7 @@ from tests.serving import running_server
 async def test_rooms_race_again_and_spectators_are_timed():
     async with running_server(messages_per_second=5000) as server:
         driver = Driver(Shape(1, 2, spectators=2, pace=0.002), partial(RacingRoom, server.url, 2))
-        tally, metrics = driver.tally, server.hub.around.metrics
+        tally, metrics = driver.tally, server.services.metrics
         async with driver.connected():
             await driver.start()
             while tally.races < 2:

@@ -24,7 +24,7 @@ async def server(request):
     """Parametrize it indirectly with a dict of settings."""
     async with running_server(**getattr(request, "param", {})) as running:
         yield running
-        assert running.hub.around.metrics.room_failures == 0
+        assert running.services.metrics.room_failures == 0
 
 
 @fixture

@@ -76,7 +76,7 @@ async def test_a_client_that_goes_too_fast_slows_down_and_loses_nothing(connect)
         await begin([racer])
         await play(racer, WIN.moves[:45])
         assert racer.game.waste == WIN.after(45).waste
-        assert server.hub.around.metrics.refusals["too_fast"]
+        assert server.services.metrics.refusals["too_fast"]
 
 
 async def test_no_server_is_told_at_once_and_a_lost_one_after_a_while(proxy):

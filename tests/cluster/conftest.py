@@ -10,4 +10,4 @@ async def server(redis_server, postgres_url, home):
         await cluster.add(3)
         yield cluster
         for node in cluster.nodes:
-            assert node.hub.around.metrics.room_failures == 0
+            assert node.services.metrics.room_failures == 0

@@ -49,7 +49,7 @@ class Cluster:
             self.nodes.append(node := await stop.enter_async_context(server))
             self._stops[node] = stop
             # Time that is skipped during a commit must not pass for an outage of PostgreSQL.
-            journal = node.hub.around.journal
+            journal = node.manager.commits
             journal._clock, journal._began_at = Clock(), 0
         return node
 
@@ -94,7 +94,7 @@ async def _pour(reader, writer):
 
 
 def rooms_on(node):
-    return node.hub.directory.rooms
+    return node.manager.rooms
 
 
 async def eventually(condition):

@@ -99,7 +99,7 @@ async def test_a_dead_nodes_rooms_are_taken_over_though_nobody_asks(cluster):
         await racer.close()
         await eventually(lambda: code in rooms_on(heir))
         cluster.clock.skip(61)
-        await eventually(lambda: heir.hub.around.metrics.races)
+        await eventually(lambda: heir.services.metrics.races)
         cluster.clock.skip(121)
         await eventually(lambda: code not in rooms_on(heir))
         assert (await verified_record(heir, race)).ending == "abandoned"
@@ -213,7 +213,7 @@ async def test_a_draining_node_opens_no_room_and_stops_the_clock_to_hand_over(se
     async with race_on(server) as race:
         owner, latecomer, relayed = server.nodes[0], await raw(), race.racers[1]
         server.clock.skip(20)
-        await owner.hub.directory.drain()
+        await owner.router.drain()
         assert await latecomer.code_of("create") == "draining"
         await health_becomes(503, owner)
         await relayed.wait_until(lambda: relayed.view.clock.time_ms >= 20_000)
@@ -237,8 +237,8 @@ async def test_of_two_owners_one_can_write_and_ratings_change_once(server, conne
     await bystander.create()
 
     second = next(node for node in server.nodes if node is not first)
-    server.redis.client.hset("pyramid:0:holders", code, second.hub.directory.node)
-    await second.hub.directory.find(code)
+    server.redis.client.hset("pyramid:0:holders", code, second.router.node)
+    await second.manager.find(code)
     assert len(server.owners_of(code)) == 2
     changes = []
     racers[0].listen(lambda m: changes.append(m) if isinstance(m, updates.Ratings) else None)
@@ -264,10 +264,10 @@ async def test_a_stale_owner_shows_no_snapshot_of_the_past(server, connect):
     host = await connect("Ada", first.url)
     invite, code = await host.create(), host.view.room.code
     holders = "pyramid:0:holders"
-    server.redis.client.hset(holders, code, second.hub.directory.node)
+    server.redis.client.hset(holders, code, second.router.node)
     await (await connect("Bea", second.url)).join(invite)
     server.redis.client.flushall()  # Redis forgets, and the first may be the first to ask again
-    await first.hub.directory.leases.ask("own", [code])
+    await first.router.leases.ask("own", [code])
     latecomer = await connect("Cem", first.url)
     await latecomer.join(invite)
     assert [member.name for member in latecomer.view.room.seats] == ["Ada", "Bea", "Cem"]

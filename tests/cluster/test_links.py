@@ -15,7 +15,7 @@ from tests.racing import denied, lobby_of, play, race_of
 
 def intercept(node, lose):
     """Has the node lose each frame for which `lose` is true, as pub/sub may."""
-    bus = node.hub.directory.bus
+    bus = node.router.bus
     receive = bus._receive
     bus._receive = lambda frame: lose(frame) or receive(frame)
 
@@ -33,7 +33,7 @@ def lose_next(node, kind):
     return lost
 
 
-@pytest.mark.parametrize(("where", "kind"), [(0, wire.Tell), (1, wire.Deliver)])
+@pytest.mark.parametrize(("where", "kind"), [(0, wire.Dispatch), (1, wire.Deliver)])
 async def test_a_lost_last_move_or_answer_is_noticed_and_mended(server, connect, where, kind):
     _, relayed = await race_of(connect, 2)
     heard = []
@@ -51,7 +51,7 @@ async def test_a_lost_request_gets_one_answer_and_chat_is_not_sent_twice(server,
     relayed = await raw()
     await relayed.ask("join", code=host.view.room.code)
     for request, fields, retry_ms in (("ready", {}, 250), ("say", {"text": "hi"}, None)):
-        lose_next(server.nodes[0], wire.Tell)
+        lose_next(server.nodes[0], wire.Dispatch)
         answer = await relayed.ask(request, **fields)
         assert (answer["code"], answer.get("retry_ms")) == ("unavailable", retry_ms)
         await relayed.next("snapshot")
@@ -68,7 +68,7 @@ async def test_a_broken_link_brings_back_nobody_who_was_removed(server, connect)
     await newer.ready()
     await newer.close()
     await host.wait_until(lambda: not host.view.room.seats[1].connected)
-    server.nodes[1].hub.directory.links.close(broken=True)
+    server.nodes[1].router.links.close(broken=True)
     with denied("not_in_room"):
         await relayed.ready()
     assert not relayed.in_room
@@ -89,7 +89,7 @@ async def test_a_race_comes_out_right_though_one_frame_in_ten_is_lost(server, co
     record = await verified_record(server.nodes[0], results[0].race)
     assert [each.standings for each in results] == [record.standings] * 3
     assert [[timed.move for timed in racer.moves] for racer in record.racers] == [WIN.moves] * 3
-    await eventually(lambda: server.nodes[1].hub.directory.links.breaks)
+    await eventually(lambda: server.nodes[1].router.links.breaks)
 
 
 async def test_a_crowds_traffic_crosses_once_and_its_list_only_as_it_changes(server, connect):
@@ -121,11 +121,11 @@ async def test_a_crowds_traffic_crosses_once_and_its_list_only_as_it_changes(ser
 
 async def test_a_relayed_racer_is_credited_their_own_round_trip(server, connect):
     _, relayed = await race_of(connect, 2, credit=True)
-    (visit,) = server.nodes[1].hub._visits[relayed.welcome.player.id]
-    visit.line.round_trip_ms = 80
+    (session,) = server.nodes[1].sessions.by_player[relayed.welcome.player.id]
+    session.transport.round_trip_ms = 80
     await play(relayed, WIN.moves[:1])
-    (stand_in,) = server.nodes[0].hub.directory.links.stand_ins()
-    assert stand_in.round_trip_ms == 80
+    (remote,) = server.nodes[0].router.links.connections()
+    assert remote.round_trip_ms == 80
 
 
 async def test_a_number_too_large_to_relay_is_refused_as_anywhere(server, connect, raw):
@@ -146,6 +146,6 @@ async def test_nothing_of_an_empty_room_stays_on_a_node_or_in_redis(server, conn
         await client.join("BCDFGHJK")
     await eventually(lambda: server.redis.client.hkeys("pyramid:0:holders") == [b"matchmaker"])
     for node in server.nodes:
-        directory = node.hub.directory
-        assert not (rooms_on(node) or directory._relays or list(directory.links.stand_ins()))
-        assert not (directory._epochs or directory._unanswered or directory._acquiring)
+        router = node.router
+        assert not (rooms_on(node) or router._relays or list(router.links.connections()))
+        assert not (node.manager._waiters or router.ownership._acquiring)

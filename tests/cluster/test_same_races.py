@@ -8,7 +8,7 @@ from tests.server.test_race import *  # noqa: F403
 
 async def test_these_tests_put_one_rooms_racers_on_three_nodes(server, connect):
     await race_of(connect, 3)
-    assert [(node.hub.greeted, len(rooms_on(node))) for node in server.nodes] == [
+    assert [(node.sessions.count, len(rooms_on(node))) for node in server.nodes] == [
         (1, 1),
         (1, 0),
         (1, 0),

@@ -23,7 +23,7 @@ async def test_quick_match_pairs_across_nodes_and_forgets_who_left(server, conne
     await quitter.request(requests.Queue(preset="hard"))
     assert quitter.queued.preset == "hard"
     await quitter.close()
-    await eventually(lambda: not server.nodes[0].hub.directory.matchmaker.tickets)
+    await eventually(lambda: not server.nodes[0].matchmaker.tickets)
     await ada.request(requests.Queue(preset="hard"))
     await bea.request(requests.Queue(preset="hard"))
     await matched(ada, bea)
@@ -34,7 +34,7 @@ async def test_tickets_follow_the_matchmaker_to_another_node(server, connect):
     first, second, third = server.nodes
     ada, bea = await connect("Ada", second.url), await connect("Bea", third.url)
     await ada.request(requests.Queue())
-    assert len(first.hub.directory.matchmaker.tickets) == 1
+    assert len(first.matchmaker.tickets) == 1
     await server.stop(first)
     await bea.request(requests.Queue())
     await matched(ada, bea)
@@ -111,7 +111,7 @@ async def test_a_rooms_bots_play_on_where_it_moves(server, connect):
     await host.add_bot("perfect")
     await begin([host])
     await server.stop(first)
-    await eventually(lambda: sum(node.hub.around.bots.count for node in server.nodes) == 1)
+    await eventually(lambda: sum(node.services.bots.count for node in server.nodes) == 1)
     (bot,) = (racer.seat for racer in host.view.race.racers if racer.bot)
     assert await host.play("draw")
     cleared = host.view.progress[bot].cleared

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from pyramid_race_server import cluster
-from pyramid_race_server.server import CannotStart
+from pyramid_race_server.settings import CannotStart
 from tests.cluster.nodes import health_becomes
 from tests.ports import free_port
 from tests.redis_server import RedisServer
@@ -72,4 +72,4 @@ async def test_a_server_without_redis_cannot_share_a_clusters_database(server, p
 async def test_clusters_on_different_database_numbers_do_not_meet(server, postgres):
     elsewhere = {"redis": f"{server.redis.url}/1", "database": postgres.new_database()}
     async with running_server(**elsewhere) as stranger:
-        assert stranger.hub.directory.leases.nodes == [stranger.hub.directory.node]
+        assert stranger.router.leases.nodes == [stranger.router.node]

@@ -63,7 +63,7 @@ async def test_the_images_health_check_follows_the_server():
     async with running_server() as server:
         port = server.url.rpartition(":")[2]
         assert (await check(port)).returncode == 0
-        server.hub.directory.draining = True
+        server.manager.draining = True
         assert (await check(port)).returncode == 1
 
 

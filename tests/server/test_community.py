@@ -12,14 +12,14 @@ from pyramid_race.protocol import answers, requests
 from pyramid_race.solver import solve
 from pyramid_race.verify import read_record, verify
 from pyramid_race_client import Client, Denied
-from pyramid_race_server.live.pairing import Seeker, pair_up
+from pyramid_race_server.matchmaking.pairing import Seeker, pair_up
 from tests.games import LOSS, WIN
 from tests.racing import begin, denied, lobby_of, play, race_of, watcher_of
 from tests.serving import fetch, running_server
 
 
 def secret_deck(server, client):
-    return server.hub.directory.rooms[client.view.room.code].room.state.race.deal.deck
+    return server.manager.rooms[client.view.room.code].room.state.race.deal.deck
 
 
 async def quick_match(server, players):
@@ -126,7 +126,7 @@ async def test_cancelling_and_dropping_leave_nothing_in_the_queue(server, connec
     await cancels.request(requests.Unqueue())
     await drops.close()
     await stays.request(requests.Ping())
-    assert (server.hub.directory.matchmaker.tickets, cancels.queued) == ({}, None)
+    assert (server.matchmaker.tickets, cancels.queued) == ({}, None)
     with denied("forbidden"):
         await (await connect(bot=True)).request(requests.Queue())
 
@@ -177,13 +177,13 @@ async def test_only_public_rooms_are_listed_and_an_empty_one_leaves_list_and_mem
     await reader.wait_until(
         lambda: [(room.code, room.seated) for room in listings[-1]] == [(code, 2)]
     )
-    room = weakref.ref(server.hub.directory.rooms[code].room)
+    room = weakref.ref(server.manager.rooms[code].room)
     await host.leave()
     await reader.wait_until(lambda: listings[-1] == [])
     server.clock.skip(60)
     await reader.request(requests.Ping())
     gc.collect()
-    assert (room(), server.hub.around.bots.count) == (None, 0)
+    assert (room(), server.services.bots.count) == (None, 0)
     assert {room.code for rooms in listings for room in rooms} == {code}
 
 

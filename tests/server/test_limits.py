@@ -37,7 +37,7 @@ async def test_a_class_of_100_behind_one_address_meets_no_limit(server, connect)
     await asyncio.gather(*(play(pupil, WIN.moves) for pupil in pupils))
     assert [line.status for line in (await pupils[0].wait_for_results()).standings] == ["won"] * 100
     await asyncio.gather(*(pupil.create(winnable=False) for pupil in pupils))
-    assert not server.hub.around.metrics.refusals
+    assert not server.services.metrics.refusals
 
 
 async def test_a_silent_socket_and_one_without_a_hello_are_closed(server, raw):
@@ -209,10 +209,12 @@ async def test_a_spectator_that_stops_reading_is_cut_off(server, connect):
     await racer.wait_until(lambda: racer.view.watchers.count)
     for _ in range(200):
         await asyncio.gather(*(racer.say("🙂" * 300) for _ in range(100)))
-        assert max(each.get_write_buffer_size() for each in server._gate.transports) <= 1 << 14
+        assert (
+            max(each.get_write_buffer_size() for each in server.connections.transports) <= 1 << 14
+        )
         if not racer.view.watchers.count:
             break
-    assert server.hub.around.metrics.cut_off == {"not_reading": 1}
+    assert server.services.metrics.cut_off == {"not_reading": 1}
     await play(racer, WIN.moves)
     stalled.drop()
 

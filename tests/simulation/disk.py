@@ -2,10 +2,11 @@
 
 from functools import cache
 
-from pyramid_race_server.storage import unavailable
-from pyramid_race_server.store import Store, StoreUnavailable
+from pyramid_race_server.store.async_store import unavailable
+from pyramid_race_server.store.entries import StoreUnavailable
 from pyramid_race_server.store.sqlite import SqliteDatabase
 from pyramid_race_server.store.sqlite_journal import SqliteJournal
+from pyramid_race_server.store.store import Store
 
 
 @cache
@@ -51,11 +52,13 @@ class Disk:
         return StoreUnavailable("the answer was lost") if when == 2 else outcome
 
 
-class Storage:
+class SlowStore:
     """One process's way to the disk. A crash can fall before a write lands, or just after."""
 
     def __init__(self, world, loop):
-        self.store = world.disk.open()
+        store = world.disk.open()
+        self.journal, self.races, self.players = store.journal, store.races, store.players
+        self.ratings, self.daily = store.ratings, store.daily
         self.pending = 0
         self._world, self._loop = world, loop
 
@@ -75,7 +78,7 @@ class Storage:
             self._world.crash()
 
     def _commit(self, appends):
-        receipt = self.store.journal.commit(appends)
+        receipt = self.journal.commit(appends)
         self._world.ledger.landed([each for each in appends if each.room not in receipt.stale])
         if self._world.befalls("crash after a commit lands"):
             self._world.crash()

@@ -1,17 +1,17 @@
 """One connection. As on TCP, frames keep their order, and a cut loses whatever is under way."""
 
-from pyramid_race_server.visits.visit import Visit
+from pyramid_race_server.sessions.session import Session
 
 
-class _Visit(Visit):
+class _Session(Session):
     """Hashed by its number, so that a set of them has the same order in every run."""
 
     def __hash__(self):
-        return self.line.number
+        return self.transport.number
 
 
 class Connection:
-    """The `Line` under a real `Visit`. Each end learns of a cut in its own time."""
+    """The `Transport` under a real `Session`. Each end learns of a cut in its own time."""
 
     def __init__(self, world, node, tab):
         self.number = len(world.connections)
@@ -24,16 +24,16 @@ class Connection:
         self._world, self._timeline = world, world.timeline
         self._up_at = self._down_at = 0
         self._closing = self._deaf = False
-        self.visit = _Visit(node.hub, self, tab.bot_player)
+        self.session = _Session(self, tab.bot_player, **node.session_parts)
         world.connections.append(self)
 
     def greeted(self):
         self.round_trip_ms = 2 * self.tab.latency_ms
 
-    def send(self, parcel):
+    def send(self, outgoing):
         if self._closing or self.node.loop.dead:
             return
-        message = parcel.message
+        message = outgoing.message
         frame = self.codec.encode(message)
         self._world.witness.sent(self, message, frame)
         self._down_at = self._travel(self._down_at, self._reach_tab, frame, None)
@@ -59,7 +59,7 @@ class Connection:
             if stragglers:
                 server_notices_ms += max(0, self._up_at - self._timeline.now)
             self._timeline.after(tab_notices_ms, self.tab.lost, self, None)
-            self._timeline.after(server_notices_ms, self._end_visit, loop=self.node.loop)
+            self._timeline.after(server_notices_ms, self._end_session, loop=self.node.loop)
 
     def _travel(self, last_at, arrive, load, loop):
         if self.cut:
@@ -84,10 +84,10 @@ class Connection:
             self.tab.lost(self, code)
 
     def _reach_server(self, sent):
-        if self.visit.open and not self._deaf:
+        if self.session.open and not self._deaf:
             frame, request = sent
             self._world.witness.received(self, request)
-            self.visit.receive(frame, self.codec.binary)
+            self.session.receive(frame, self.codec.binary)
             self._maybe_drop()
 
     def _maybe_drop(self):
@@ -95,7 +95,7 @@ class Connection:
         if not self.tab.bot_player and self._world.befalls("drop"):
             self._world.drop(self)
 
-    def _end_visit(self):
+    def _end_session(self):
         self._timeline.note_busy()
         self._closing = True
-        self.visit.end()
+        self.session.end()

@@ -9,15 +9,16 @@ from pyramid_race.construct import construct_win
 from pyramid_race.deals import Deal, random_deal
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race_server.limits import Limits
-from pyramid_race_server.live.directory import Directory
-from pyramid_race_server.live.group_commit import GroupCommit
-from pyramid_race_server.live.listings import Listings
-from pyramid_race_server.live.surroundings import Surroundings
+from pyramid_race_server.matchmaking.listings import Listings
+from pyramid_race_server.matchmaking.matchmaker import Matchmaker
 from pyramid_race_server.metrics import Metrics
+from pyramid_race_server.runtime.manager import RoomManager
 from pyramid_race_server.server import DRAIN_SECONDS
+from pyramid_race_server.services import Services
+from pyramid_race_server.sessions.handlers import HANDLERS
+from pyramid_race_server.sessions.registry import SessionRegistry
 from pyramid_race_server.tasks import Tasks
-from pyramid_race_server.visits.hub import Hub
-from tests.simulation.disk import Storage
+from tests.simulation.disk import SlowStore
 from tests.simulation.tab import Tab
 from tests.simulation.timeline import Loop, ProcessClock
 
@@ -41,7 +42,7 @@ class Node:
     def __init__(self, world):
         self.listening = False
         self.loop = loop = Loop(world.timeline)
-        self.storage = Storage(world, loop)
+        self.store = SlowStore(world, loop)
         self.bots = _Bots(world, self)
         self._world = world
         settings, random = world.settings, Random(world.random.random())
@@ -49,30 +50,31 @@ class Node:
         self.clock = clock = ProcessClock(
             world.timeline, loop, world.between(0, 10**9), world.wall, lag_ms
         )
-        metrics, tasks, solver = Metrics(), Tasks(), _Solver(world, loop)
-        self.journal = GroupCommit(self.storage.commit, clock, metrics, settings.commit_gap_ms)
-        around = Surroundings(
+        self.services = services = Services(
             settings=settings,
-            base_url=BASE_URL,
             clock=clock,
-            metrics=metrics,
-            journal=self.journal,
-            listings=Listings(clock),
-            solver=solver,
-            bots=self.bots,
-        )
-        self.directory = Directory(around, self.storage, random, tasks)
-        self.hub = Hub(
-            around=around,
-            directory=self.directory,
-            storage=self.storage,
-            solver=solver,
-            limits=Limits(settings),
-            tasks=tasks,
             random=random,
-            local_only=False,
+            store=self.store,
+            solver=_Solver(world, loop),
+            bots=self.bots,
+            limits=Limits(settings),
+            metrics=Metrics(),
+            tasks=Tasks(),
             version="simulated",
+            base_url=BASE_URL,
+            local_only=False,
         )
+        listings, sessions = Listings(clock), SessionRegistry(settings.max_connections)
+        self.manager = RoomManager(services, listings.update, sessions.notify)
+        self.matchmaker = Matchmaker(services, self.manager.open)
+        self.session_parts = {
+            "services": services,
+            "router": self.manager,
+            "queue": self.matchmaker,
+            "listings": listings,
+            "registry": sessions,
+            "handlers": HANDLERS,
+        }
         self._spawn(self._start)
 
     def stop_gently(self):
@@ -80,11 +82,11 @@ class Node:
         self._spawn(self._drain)
 
     def _spawn(self, work):
-        self.loop.call_soon(lambda: self.hub.tasks.spawn(work()))
+        self.loop.call_soon(lambda: self.services.tasks.spawn(work()))
 
     async def _start(self):
         try:
-            await self.directory.start()
+            await self.manager.start()
             self.listening = True
         except Denied:  # the store is away; a supervisor starts the server again
             self._world.crash()
@@ -92,9 +94,9 @@ class Node:
     async def _drain(self):
         with suppress(TimeoutError):
             async with asyncio.timeout(DRAIN_SECONDS):
-                await self.directory.drain()
-        await self.directory.close()
-        self.journal.close()
+                await self.manager.drain()
+        self.matchmaker.stop()
+        await self.manager.close()
         self._world.crash()
 
 

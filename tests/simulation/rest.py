@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from pyramid_race_server.rooms import events, views
-from pyramid_race_server.store import Sealed
+from pyramid_race_server.store.entries import Sealed
 from tests.simulation.ledger import nameless
 from tests.simulation.node import BASE_URL
 from tests.simulation.timeline import Violation
@@ -21,7 +21,7 @@ def come_to_rest(world):
 
 
 def check_rest(world):
-    rooms = world.node.directory.rooms
+    rooms = world.node.manager.rooms
     for code, live in rooms.items():
         _compare_states(world.ledger.rooms.get(code), live.room.state)
         present = {
@@ -41,7 +41,7 @@ def check_rest(world):
 
 def check_store(world):
     """Reads everything back as a new process would. The running one is stale after that."""
-    store, rooms = world.disk.open(), world.node.directory.rooms
+    store, rooms = world.disk.open(), world.node.manager.rooms
     claimed = {room.code: room for room in store.journal.claim(list(rooms), world.wall())}
     for code, live in rooms.items():
         _compare_states(events.rebuild(claimed[code].events), live.room.state)
@@ -60,10 +60,10 @@ def _unrest(world):
         return "the server is down"
     if world.timeline.now < world.timeline.busy_at + QUIET_MS:
         return "frames or commits go on"
-    if node.storage.pending or not node.journal.idle:
+    if node.store.pending or not node.manager.commits.idle:
         return "the store is at work"
     for connection in world.connections:
-        if connection.node is node and connection.visit.open:
+        if connection.node is node and connection.session.open:
             if connection.cut:
                 return f"the server has not noticed that {connection.tab.name} is gone"
             if connection.unanswered:
@@ -101,7 +101,7 @@ def _compare_views(world, tab, room):
         expect("results", view.results, views.results(room, race, BASE_URL))
         expect("reveal", view.reveal, views.reveal(room, race))
         expect("proof", view.commitment_holds(own.cards if own else []), view.reveal and True)
-        changes = world.node.storage.store.races.rating_changes(race.id) if race.rated else []
+        changes = world.node.store.races.rating_changes([race.id])[race.id] if race.rated else []
         seen = view.ratings.changes if view.ratings else []
         deleted = {seat for seat, each in race.racers.items() if not room.names.get(each.player)}
         expect("ratings", *([c for c in each if c.seat not in deleted] for each in (seen, changes)))

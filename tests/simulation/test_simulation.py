@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from pyramid_race.layout import DECK_SIZE
 from pyramid_race_client.sdk.conversation import Conversation
-from pyramid_race_server.live.outbox import Outbox
 from pyramid_race_server.rooms import racing, views
+from pyramid_race_server.runtime.outbox import Outbox
 from pyramid_race_server.store import sqlite_journal
 from tests.needs import ROOT
 from tests.simulation.__main__ import main

@@ -55,7 +55,7 @@ class Witness:
             self._world.timeline.violate("seats wait", f"{tab.name} got {removed} for no reason")
 
     def _judge(self, connection, message):
-        player, race = connection.visit.caller.player, None
+        player, race = connection.session.identity.player, None
         race_id = (
             message.id if isinstance(message, updates.Race) else getattr(message, "race", None)
         )

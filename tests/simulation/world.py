@@ -171,7 +171,7 @@ class World:
             self.disk.away_until = now + self.random.choice((300, 2000, 20_000))
             self.timeline.note_busy(self.disk.away_until - now)
         elif self.befalls("rooms claimed elsewhere"):
-            node.storage.store.journal.claim(list(node.directory.rooms), self.wall())
+            node.store.journal.claim(list(node.manager.rooms), self.wall())
         elif self.befalls("long absence"):
             back_at = now + self.random.choice((15_000, 70_000, 130_000))
             for tab in self.tabs:

@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from pyramid_race_server.store import open_store
+from pyramid_race_server.store.store import open_store
 
 
 @pytest.fixture(params=["sqlite", "postgres"])

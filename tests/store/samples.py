@@ -13,7 +13,8 @@ from pyramid_race.game import Game
 from pyramid_race.record import Record, RecordedRacer
 from pyramid_race.rules import Rules
 from pyramid_race.scoring import Entry, Run, rank
-from pyramid_race_server.store import Append, FinishedRace
+from pyramid_race_server.rooms.outcome import FinishedRace
+from pyramid_race_server.store.entries import Append
 from tests.needs import ROOT
 
 DAY = 86_400

@@ -10,7 +10,8 @@ from itertools import count
 import pytest
 
 from pyramid_race_cli.main import main
-from pyramid_race_server.store import Append, open_store
+from pyramid_race_server.store.entries import Append
+from pyramid_race_server.store.store import open_store
 from tests.postgres import postgres_program
 from tests.store.samples import NOW, add_players, finish, race_of, sql
 

@@ -4,15 +4,10 @@ import pytest
 
 from pyramid_race.deals import Deal, commitment, shuffle
 from pyramid_race.rules import PRESETS
-from pyramid_race_server.store import (
-    Append,
-    DailyDeal,
-    FinishedRace,
-    Sealed,
-    Try,
-    daily,
-    open_store,
-)
+from pyramid_race_server.rooms.outcome import FinishedRace
+from pyramid_race_server.store import daily
+from pyramid_race_server.store.entries import Append, DailyDeal, Sealed, Try
+from pyramid_race_server.store.store import open_store
 from tests.store.samples import (
     DAY,
     MIDNIGHT,

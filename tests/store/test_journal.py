@@ -3,7 +3,9 @@ from random import Random
 
 import pytest
 
-from pyramid_race_server.store import Append, StoredRoom, open_store, sqlite_journal
+from pyramid_race_server.store import sqlite_journal
+from pyramid_race_server.store.entries import Append, StoredRoom
+from pyramid_race_server.store.store import open_store
 from tests.store.samples import NOW, add_players, race_of, sql
 
 

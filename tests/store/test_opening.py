@@ -12,8 +12,10 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import NullPool, create_engine
 
-from pyramid_race_server.store import StoreRefused, StoreUnavailable, migrations, open_store
+from pyramid_race_server.store import migrations
+from pyramid_race_server.store.entries import StoreRefused, StoreUnavailable
 from pyramid_race_server.store.schema import metadata
+from pyramid_race_server.store.store import open_store
 from tests.store.samples import add_players, sql
 
 
@@ -147,7 +149,8 @@ def test_a_missing_driver_is_named(monkeypatch, postgres_url):
 
 def test_nodes_may_migrate_at_once(postgres_url):
     opening = (
-        "import sys, alembic.command; from pyramid_race_server.store import open_store, postgres;"
+        "import sys, alembic.command; from pyramid_race_server.store import postgres;"
+        "from pyramid_race_server.store.store import open_store;"
         "print(flush=True); input(); open_store(sys.argv[1]).ping()"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}

@@ -2,8 +2,10 @@ import pytest
 
 from pyramid_race.protocol.errors import Denied
 from pyramid_race.verify import verify
-from pyramid_race_server.store import Account, FinishedRace, players
+from pyramid_race_server.rooms.outcome import FinishedRace
+from pyramid_race_server.store import players
 from pyramid_race_server.store import store as store_module
+from pyramid_race_server.store.entries import Account
 from pyramid_race_server.store.schema import metadata
 from tests.store.samples import DAY, NOW, TODAY, WIN, add_players, finish, race_of, record_of, sql
 

@@ -5,8 +5,8 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from pyramid_race_server.store import open_store
 from pyramid_race_server.store.skill import Skill, opponents_that_count, rate
+from pyramid_race_server.store.store import open_store
 from tests.store.samples import DAY, MIDNIGHT, NOW, add_players, finish, race_of
 
 
@@ -28,7 +28,7 @@ def test_a_race_moves_ratings_under_its_preset_only(store):
     race = race_of("ann", "bob", rated=True, preset="hard")
     won, lost = finish(store, race)
     assert (won.before, won.after, lost.before, lost.after) == (1500, 1605, 1500, 1395)
-    assert store.races.rating_changes(race.record.id) == [won, lost]
+    assert store.races.rating_changes([race.record.id]) == {race.record.id: [won, lost]}
     assert (store.ratings.of("ann", "hard"), store.ratings.of("ann", "classic")) == (1605, 1500)
     (rating,) = store.players.profile("bob", None, NOW).ratings
     assert (rating.preset, rating.rating, rating.provisional) == ("hard", 1395, True)

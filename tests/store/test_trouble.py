@@ -7,15 +7,9 @@ from itertools import count
 
 import pytest
 
-from pyramid_race_server.store import (
-    Append,
-    StoreRefused,
-    StoreUnavailable,
-    journal,
-    open_store,
-    postgres,
-    sqlite_journal,
-)
+from pyramid_race_server.store import journal, postgres, sqlite_journal
+from pyramid_race_server.store.entries import Append, StoreRefused, StoreUnavailable
+from pyramid_race_server.store.store import open_store
 from tests.store.samples import DAY, NOW, add_players, finish, race_of, sql
 
 

@@ -6,40 +6,46 @@ from time import monotonic
 
 from pyramid_race_server.cluster import wire
 from pyramid_race_server.cluster.bus import Bus
-from pyramid_race_server.cluster.downlink import Downlink, Host, StandIn
 from pyramid_race_server.cluster.membership import Membership, out_of_reach
-from pyramid_race_server.cluster.uplink import Uplink
+from pyramid_race_server.cluster.relay_client import RelayClient
+from pyramid_race_server.cluster.relay_server import LocalNode, RelayServer, RemoteConnection
 
 
 class Links:
-    def __init__(self, membership: Membership, bus: Bus, host: Host) -> None:
+    def __init__(self, membership: Membership, bus: Bus, local: LocalNode) -> None:
         self.breaks = 0
         self._membership = membership
         self._bus = bus
-        self._host = host
-        self._up: dict[str, Uplink] = {}
-        self._down: dict[str, Downlink] = {}
+        self._local = local
+        self._clients: dict[str, RelayClient] = {}
+        self._servers: dict[str, RelayServer] = {}
         self._numbers = count()
 
-    def to(self, peer: str) -> Uplink:
+    def to(self, peer: str) -> RelayClient:
         """Raises Denied while Redis is away."""
         if not self._bus.up:
             raise out_of_reach()
-        self._forget_if_closed(self._up.get(peer))
-        if peer not in self._up:
-            self._up[peer] = Uplink(self._bus, self._membership.node, peer, next(self._numbers))
-        return self._up[peer]
+        self._forget_if_closed(self._clients.get(peer))
+        if peer not in self._clients:
+            self._clients[peer] = RelayClient(
+                self._bus, self._membership.node, peer, next(self._numbers)
+            )
+        return self._clients[peer]
 
-    def stand_ins(self) -> Iterator[StandIn]:
-        for link in self._down.values():
-            yield from link.stand_ins.values()
+    def connections(self) -> Iterator[RemoteConnection]:
+        for link in self._servers.values():
+            yield from link.connections.values()
 
     def receive(self, batch: wire.Up | wire.Down) -> None:
         if isinstance(batch, wire.Up):
-            if (downlink := self._downlink_for(batch)) and downlink.open:
-                downlink.receive(batch, batch.items)
-        elif (uplink := self._up.get(batch.node)) and uplink.open and uplink.number == batch.link:
-            uplink.receive(batch, batch.items)
+            if (server := self._server_for(batch)) and server.open:
+                server.receive(batch, batch.items)
+        elif (
+            (client := self._clients.get(batch.node))
+            and client.open
+            and client.number == batch.link
+        ):
+            client.receive(batch, batch.items)
 
     def beat(self, roster: Collection[str]) -> None:
         membership, now = self._membership, monotonic()
@@ -57,12 +63,12 @@ class Links:
             link.broken |= broken and link.open
             link.close()
 
-    def _all(self) -> list[Uplink | Downlink]:
-        return [*self._up.values(), *self._down.values()]
+    def _all(self) -> list[RelayClient | RelayServer]:
+        return [*self._clients.values(), *self._servers.values()]
 
-    def _downlink_for(self, batch: wire.Up) -> Downlink | None:
+    def _server_for(self, batch: wire.Up) -> RelayServer | None:
         """One made for a batch that is not its link's first closes, and tells the sender so."""
-        known = self._down.get(batch.node)
+        known = self._servers.get(batch.node)
         if known and known.number >= batch.link:
             return known if known.number == batch.link else None
         if known:
@@ -70,11 +76,11 @@ class Links:
             self._forget_if_closed(known)
         if batch.last and batch.number:
             return None
-        link = Downlink(self._bus, self._membership.node, batch.node, batch.link, self._host)
-        self._down[batch.node] = link
+        link = RelayServer(self._bus, self._membership.node, batch.node, batch.link, self._local)
+        self._servers[batch.node] = link
         return link
 
-    def _forget_if_closed(self, link: Uplink | Downlink | None) -> None:
+    def _forget_if_closed(self, link: RelayClient | RelayServer | None) -> None:
         if link and not link.open:
             self.breaks += link.broken
-            del (self._up if isinstance(link, Uplink) else self._down)[link.peer]
+            del (self._clients if isinstance(link, RelayClient) else self._servers)[link.peer]

@@ -13,7 +13,7 @@ from redis.backoff import NoBackoff
 from redis.exceptions import RedisError
 
 from pyramid_race.protocol.errors import Code, Denied
-from pyramid_race_server.server import CannotStart
+from pyramid_race_server.settings import CannotStart
 
 REDIS_TROUBLE = (RedisError, OSError)  # a TimeoutError is an OSError
 _LONGEST_BEAT_SECONDS = 0.5

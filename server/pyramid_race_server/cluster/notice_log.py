@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import DecodeError, msgpack
 
 from pyramid_race_server.cluster.membership import REDIS_TROUBLE, Membership
-from pyramid_race_server.live.notices import Notice
+from pyramid_race_server.runtime.notices import Notice
 
 KEPT_SECONDS = 600  # they hold names, which must not outlast a deleted player for long
 MOST_UNSENT = 10_000

@@ -7,7 +7,7 @@ from time import monotonic
 from pyramid_race_server.cluster import wire
 from pyramid_race_server.cluster.bus import EVERYONE, Bus
 from pyramid_race_server.cluster.membership import Membership
-from pyramid_race_server.live.listings import GAP_MS, LONGEST, Listings, listing_order
+from pyramid_race_server.matchmaking.listings import GAP_MS, LONGEST, Listings, listing_order
 
 
 class SharedListings:

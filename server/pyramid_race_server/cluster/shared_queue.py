@@ -8,9 +8,9 @@ from pyramid_race.rules import Preset
 from pyramid_race_server.cluster import wire
 from pyramid_race_server.cluster.links import Links
 from pyramid_race_server.cluster.membership import out_of_reach
-from pyramid_race_server.cluster.uplink import Relay
-from pyramid_race_server.live.listener import Listener
-from pyramid_race_server.live.matchmaker import Matchmaker
+from pyramid_race_server.cluster.relay_client import Relay
+from pyramid_race_server.matchmaking.matchmaker import Matchmaker
+from pyramid_race_server.runtime.connection import Connection
 
 MATCHMAKER = "matchmaker"  # the name of its lease, which no room's code can be
 
@@ -31,49 +31,48 @@ class SharedQueue:
         self._holder = ""
         self._links = links
         self._matchmaker = matchmaker
-        self._tickets: dict[Listener, _Ticket] = {}
+        self._tickets: dict[Connection, _Ticket] = {}
 
-    async def add(self, listener: Listener, preset: Preset, rating: float) -> None:
-        """Returns once `queued` is sent. Raises Denied."""
-        self.remove(listener)
+    async def join(self, connection: Connection, preset: Preset, rating: float) -> None:
+        self.remove(connection)
         ticket = _Ticket(preset, rating)
         try:
-            if (question := self._hand_in(listener, ticket)) and ticket.relay:
+            if (question := self._hand_in(connection, ticket)) and ticket.relay:
                 await ticket.relay.link.call(question)
         except BaseException:
-            self._withdraw(listener, ticket)
+            self._withdraw(connection, ticket)
             raise
-        self._tickets[listener] = ticket  # only now, or `follow` might match one who is refused
+        self._tickets[connection] = ticket  # only now, or `follow` might match one who is refused
 
-    def remove(self, listener: Listener) -> None:
-        if ticket := self._tickets.pop(listener, None):
-            self._withdraw(listener, ticket)
+    def remove(self, connection: Connection) -> None:
+        if ticket := self._tickets.pop(connection, None):
+            self._withdraw(connection, ticket)
 
     def follow(self, holder: str) -> None:
         """Hands in anew every ticket that is not with this node."""
         self._holder = holder
-        for listener, ticket in self._tickets.items():
+        for connection, ticket in self._tickets.items():
             if ticket.node != holder or (ticket.relay and not ticket.relay.link.open):
-                self._withdraw(listener, ticket)
+                self._withdraw(connection, ticket)
                 with suppress(Denied):
-                    if (question := self._hand_in(listener, ticket)) and ticket.relay:
+                    if (question := self._hand_in(connection, ticket)) and ticket.relay:
                         ticket.relay.link.send_call(question)
 
-    def _hand_in(self, listener: Listener, ticket: _Ticket) -> wire.Queue | None:
+    def _hand_in(self, connection: Connection, ticket: _Ticket) -> wire.Queue | None:
         """Returns what must be asked of the holder, if that is another node."""
         if not self._holder:
             raise out_of_reach()
         question = None
         if self._holder == self._node:
-            self._matchmaker.add(listener, ticket.preset, ticket.rating)
+            self._matchmaker.add(connection, ticket.preset, ticket.rating)
         else:
-            relay = ticket.relay = self._links.to(self._holder).new_relay(listener, None)
-            question = wire.Queue(relay.number, listener.caller, ticket.preset, ticket.rating)
+            relay = ticket.relay = self._links.to(self._holder).new_relay(connection, None)
+            question = wire.Queue(relay.number, connection.identity, ticket.preset, ticket.rating)
         ticket.node = self._holder
         return question
 
-    def _withdraw(self, listener: Listener, ticket: _Ticket) -> None:
+    def _withdraw(self, connection: Connection, ticket: _Ticket) -> None:
         if ticket.relay:
             ticket.relay.drop()
-        self._matchmaker.remove(listener)
+        self._matchmaker.remove(connection)
         ticket.node, ticket.relay = "", None

@@ -10,15 +10,15 @@ from msgspec import Raw, Struct, msgpack
 
 from pyramid_race.protocol.answers import InspectedRoom, ListedRoom
 from pyramid_race.rules import Preset
-from pyramid_race_server.live.listener import Caller
-from pyramid_race_server.rooms.openings import Opening
+from pyramid_race_server.rooms.factories import RoomSpec
+from pyramid_race_server.runtime.connection import Identity
 
 
 class _Item(Struct, array_like=True):
     pass
 
 
-class Tell(_Item, tag=1):
+class Dispatch(_Item, tag=1):
     """A `relay` numbers one connection's stay in one room, or in the queue."""
 
     relay: int
@@ -38,7 +38,7 @@ class Check(_Item, tag=3):
 
 class Enter(_Item, tag=4):
     relay: int
-    caller: Caller
+    identity: Identity
     code: str
     watch: bool
     resume: bool
@@ -50,13 +50,13 @@ class Leave(_Item, tag=5):
 
 class Queue(_Item, tag=6):
     relay: int
-    caller: Caller
+    identity: Identity
     preset: Preset
     rating: float
 
 
 class Open(_Item, tag=7):
-    opening: Opening
+    spec: RoomSpec
 
 
 class CloseRoom(_Item, tag=8):
@@ -108,7 +108,7 @@ class Redirect(_Item, tag=15):
     code: str
 
 
-UpItem: TypeAlias = Tell | Drop | Call
+UpItem: TypeAlias = Dispatch | Drop | Call
 DownItem: TypeAlias = Reply | Deliver | DeliverToCrowd | Redirect
 
 

@@ -12,8 +12,8 @@ from websockets.typing import Subprotocol
 
 from pyramid_race.protocol.codec import CODECS, MSGPACK
 from pyramid_race_server.net.addresses import is_own_origin, share_of
-from pyramid_race_server.net.gate import Gate
-from pyramid_race_server.net.pages import plain
+from pyramid_race_server.net.connection_manager import ConnectionManager
+from pyramid_race_server.net.http import plain
 from pyramid_race_server.net.websocket import WebSocket
 
 MAX_REQUEST_BYTES = 32 * 1024
@@ -23,8 +23,9 @@ DOWNLOAD_SECONDS = 60
 class Handshake(asyncio.Protocol):
     """`bot_player` marks the socket of one of the server's own bots, which no limit applies to."""
 
-    def __init__(self, gate: Gate, bot_player: str | None = None) -> None:
-        self._gate = gate
+    def __init__(self, manager: ConnectionManager, bot_player: str | None = None) -> None:
+        self._manager = manager
+        self._services = manager.services
         self._bot_player = bot_player
         self._http = ServerProtocol(select_subprotocol=_select_subprotocol)
         self._head = b""
@@ -32,25 +33,25 @@ class Handshake(asyncio.Protocol):
         self._counted_as: str | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        gate, around = self._gate, self._gate.hub.around
+        manager, services = self._manager, self._services
         self._transport = cast(asyncio.Transport, transport)
         self._peer = "" if self._bot_player else (transport.get_extra_info("peername") or ("",))[0]
-        self._deadline = around.clock.call_later(
-            1000 * around.settings.hello_seconds, self._transport.abort
+        self._deadline = services.clock.call_later(
+            1000 * services.settings.hello_seconds, self._transport.abort
         )
-        gate.transports.add(self._transport)
-        sockets, share = gate.hub.limits.sockets, share_of(self._peer)
+        manager.transports.add(self._transport)
+        sockets, share = services.limits.sockets, share_of(self._peer)
         if self._bot_player:
             return
-        if len(gate.transports) > gate.most_sockets or sockets.is_full(share):
-            around.metrics.cut_off["full"] += 1
+        if len(manager.transports) > manager.most_sockets or sockets.is_full(share):
+            services.metrics.cut_off["full"] += 1
             self._answer(plain(HTTPStatus.SERVICE_UNAVAILABLE, "The server is full."))
-        elif not gate.proxies.trusts(self._peer):
+        elif not manager.proxies.trusts(self._peer):
             self._counted_as = share
             sockets.add(share)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._gate.transports.discard(self._transport)
+        self._manager.transports.discard(self._transport)
         self._let_go()
 
     def data_received(self, data: bytes) -> None:
@@ -69,7 +70,7 @@ class Handshake(asyncio.Protocol):
                     self._upgrade(request, rest)
                 case [Request() as request]:
                     self._answering = True
-                    self._gate.hub.tasks.spawn(self._serve(request))
+                    self._services.tasks.spawn(self._serve(request))
                 case _:
                     self._answer(
                         plain(
@@ -81,23 +82,25 @@ class Handshake(asyncio.Protocol):
         return self._answering  # a client may close its half and still wait for the page
 
     async def _serve(self, request: Request) -> None:
-        self._answer(await self._gate.pages.respond(request, self._peer, self._address(request)))
+        self._answer(
+            await self._manager.routes.respond(request, self._peer, self._address(request))
+        )
 
     def _answer(self, response: Response) -> None:
         self._answering = True
         if not self._transport.is_closing():
             self._deadline.cancel()
-            clock = self._gate.hub.around.clock
+            clock = self._manager.services.clock
             self._deadline = clock.call_later(1000 * DOWNLOAD_SECONDS, self._transport.abort)
-            self._transport.write(response.serialize())
+            self._transport.write(_serialize(response))
             self._transport.close()
 
     def _upgrade(self, request: Request, early_frames: bytes) -> None:
-        gate, headers = self._gate, request.headers
+        manager, headers = self._manager, request.headers
         host = ",".join(headers.get_all("Host"))
         for origin in headers.get_all("Origin"):
-            if origin.lower() not in gate.origins and not is_own_origin(origin, host):
-                gate.hub.around.metrics.cut_off["origin"] += 1
+            if origin.lower() not in manager.origins and not is_own_origin(origin, host):
+                manager.services.metrics.cut_off["origin"] += 1
                 self._answer(plain(HTTPStatus.FORBIDDEN, "Pages of that origin may not connect."))
                 return
         response = self._http.accept(request)
@@ -105,23 +108,30 @@ class Handshake(asyncio.Protocol):
             self._answer(response)
             return
         self._let_go()
-        self._transport.write(response.serialize())
+        self._transport.write(_serialize(response))
         codec = CODECS.get(self._http.subprotocol or "", MSGPACK)
         websocket = WebSocket(
-            gate, self._transport, codec, self._address(request), self._bot_player
+            manager, self._transport, codec, self._address(request), self._bot_player
         )
         self._transport.set_protocol(websocket)
         websocket.begin(early_frames)
 
     def _address(self, request: Request) -> str:
         forwarded_for = request.headers.get_all("X-Forwarded-For")
-        return share_of(self._gate.proxies.client_of(self._peer, forwarded_for))
+        return share_of(self._manager.proxies.client_of(self._peer, forwarded_for))
 
     def _let_go(self) -> None:
         self._deadline.cancel()
         if self._counted_as is not None:
-            self._gate.hub.limits.sockets.remove(self._counted_as)
+            self._services.limits.sockets.remove(self._counted_as)
             self._counted_as = None
+
+
+def _serialize(response: Response) -> bytes:
+    """With a protocol of its own, since the one that read a bad request has already answered."""
+    protocol = ServerProtocol()
+    protocol.send_response(response)
+    return b"".join(protocol.data_to_send())
 
 
 def _select_subprotocol(_: ServerProtocol, offered: Sequence[Subprotocol]) -> Subprotocol | None:

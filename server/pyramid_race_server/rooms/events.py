@@ -17,6 +17,7 @@ from pyramid_race.game import Status
 from pyramid_race.protocol.options import Options
 from pyramid_race.record import Ending
 from pyramid_race.scoring import RacerStatus, score, to_ms
+from pyramid_race_server.rooms.modes import mode_of
 from pyramid_race_server.rooms.state import Dealing, Member, Race, Series, State
 
 
@@ -137,15 +138,11 @@ class Moved(Event, tag="m", gc=False):
 
     def apply(self, state: State) -> None:
         """Raises as `Game.play` does, and then changes nothing."""
-        race = state.race
-        assert race
-        run = race.runs[self.seat]
+        race = _race(state)
+        run, racer = race.runs[self.seat], race.racers[self.seat]
         run.play(self.move, self.time_ms, self.credit_ms)
-        if self.time_ms > race.time_ms:
-            race.time_ms = self.time_ms
-        if (status := run.game.status) == "playing":
-            return
-        racer, window = race.racers[self.seat], race.options.finish_window
+        race.time_ms = max(race.time_ms, self.time_ms)
+        status, window = run.game.status, race.options.finish_window
         if status is Status.STUCK and not race.options.undo:
             racer.status = "stuck"
         elif status is Status.WON:
@@ -199,13 +196,11 @@ class SeriesEnded(Event, tag="series_ended"):
 
 
 class Reopened(Event, tag="reopened"):
-    """Back to the lobby. A quick match goes on as a private lobby of the same people."""
+    """Back to the lobby."""
 
     def apply(self, state: State) -> None:
         state.phase, state.series = "lobby", None
-        if state.kind == "quick":
-            state.kind, state.preset = "lobby", None
-            state.options = replace(state.options, public=False)
+        mode_of(state).reopen(state)
 
 
 def _race(state: State) -> Race:

@@ -2,13 +2,24 @@
 
 from datetime import UTC, datetime
 
+from msgspec import Struct
+
 from pyramid_race.deals import commitment
 from pyramid_race.protocol import updates
 from pyramid_race.record import RECORD_VERSION, Record, RecordedRacer
+from pyramid_race.rules import Preset
 from pyramid_race.scoring import Entry, Standing, rank
 from pyramid_race_server.rooms.room import Room
 from pyramid_race_server.rooms.state import Race, Series
-from pyramid_race_server.store.entries import FinishedRace
+
+
+class FinishedRace(Struct, frozen=True):
+    """`players` maps seats to player ids; a ghost's is that of the player whom it replays."""
+
+    record: Record
+    players: dict[int, str]
+    preset: Preset | None
+    now: float
 
 
 def standings(room: Room, race: Race) -> list[Standing]:

@@ -31,7 +31,7 @@ def announce(room: Room, now: int) -> None:
         deal=deal,
         salt=state.dealing.salt or random_hex(room.random),
         chosen_deal=state.dealing.chosen,
-        rated=state.kind == "quick" and len(seated) >= 2 and all(m.person for m in seated),
+        rated=room.mode.is_rated(state),
         racers={m.seat: Racer(m.seat, m.player, m.bot, m.level, m.ghost) for m in seated if m.seat},
     )
     room.starting, room.ratings = False, None
@@ -39,13 +39,19 @@ def announce(room: Room, now: int) -> None:
     room.emit(events.Announced(race))
 
 
+def current_race(room: Room, race_id: str) -> Race:
+    """Raises Denied unless this is the room's latest race."""
+    race = room.state.race
+    if race is None or race.id != race_id:
+        raise Denied(Code.WRONG_RACE, "that is not this room's race")
+    return race
+
+
 def move(
     room: Room, player: str, sent: requests.Move, now: int, round_trip_ms: int, limit: int
 ) -> Racer:
     """Plays a move once, however often it is sent. Raises Denied, BadText or IllegalMove."""
-    race, seq = room.state.race, sent.seq
-    if race is None or race.id != sent.race:
-        raise Denied(Code.WRONG_RACE, "that is not this room's race")
+    race, seq = current_race(room, sent.race), sent.seq
     racer = race.seats.get(player)
     if racer is None:
         raise Denied(Code.NOT_RACING, "you are not in this race")
@@ -83,7 +89,7 @@ def finish(room: Room, race: Race, ending: Ending, now: int) -> None:
     time_ms = _time_ms(room, race, now)
     for racer in race.still_racing():
         room.emit(events.Retired(racer.seat, "timeout", time_ms))
-    room.clock, room.waiting_since = RaceClock(time_ms), now
+    room.clock, room.waiting_since, room.last_used = RaceClock(time_ms), now, now
     room.emit(events.Finished(ending, time_ms))
 
 

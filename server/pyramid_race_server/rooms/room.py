@@ -8,6 +8,7 @@ from pyramid_race.protocol.updates import Ratings, Verdict
 from pyramid_race.rules import Rules
 from pyramid_race_server.ids import new_player_id
 from pyramid_race_server.rooms import events
+from pyramid_race_server.rooms.modes import Lobby, mode_of
 from pyramid_race_server.rooms.state import Member, Racer, State
 
 FIRST_ARRIVAL_MS = 10_000
@@ -15,8 +16,6 @@ FIRST_ARRIVAL_MS = 10_000
 
 class RaceClock:
     """Maps the caller's monotonic `now` to race time. Only race time is ever stored."""
-
-    __slots__ = ("runs_at", "time_ms")
 
     def __init__(self, time_ms: int = 0, runs_at: int | None = None) -> None:
         self.time_ms = time_ms
@@ -42,26 +41,6 @@ class Room:
     stands still until its racers are back.
     """
 
-    __slots__ = (
-        "__weakref__",
-        "absent_since",
-        "clock",
-        "expects_someone_until",
-        "found_deal",
-        "fresh",
-        "last_used",
-        "names",
-        "newcomers",
-        "random",
-        "ratings",
-        "round_trips_ms",
-        "starting",
-        "state",
-        "unwritten",
-        "verdict",
-        "waiting_since",
-    )
-
     def __init__(self, state: State, names: dict[str, str], random: Random, now: int) -> None:
         self.state = state
         self.names = names
@@ -82,6 +61,17 @@ class Room:
         self.found_deal: tuple[Rules, Deal] | None = None
         self.verdict: tuple[Rules, Deck, Verdict] | None = None
         self.ratings: Ratings | None = None
+
+    @property
+    def mode(self) -> Lobby:
+        return mode_of(self.state)
+
+    @property
+    def all_ready(self) -> bool:
+        return all(
+            member.automatic or (member.ready and self.is_connected(member.player))
+            for member in self.state.seated()
+        )
 
     def emit(self, event: events.Event) -> None:
         event.apply(self.state)

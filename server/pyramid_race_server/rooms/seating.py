@@ -1,6 +1,9 @@
 """Who is in a room, who has a seat, and who is host."""
 
+from itertools import count
+
 from pyramid_race.protocol.errors import Code, Denied
+from pyramid_race.protocol.options import Level
 from pyramid_race_server.rooms import events, racing
 from pyramid_race_server.rooms.room import Room
 from pyramid_race_server.rooms.state import Member
@@ -16,8 +19,7 @@ def check_entry(room: Room, player: str, max_members: int) -> None:
         return
     if player in state.kicked:
         raise Denied(Code.KICKED, "the host removed you from this room")
-    if state.kind == "daily":
-        raise Denied(Code.NO_SUCH_ROOM, "there is no such room, or its invite has expired")
+    room.mode.check_newcomer()
     if state.admitted is not None and player not in state.admitted and player != state.creator:
         raise Denied(Code.LOCKED, "this room is locked")
     if len(state.members) >= max_members:
@@ -59,14 +61,16 @@ def leave(room: Room, player: str, now: int, *, kicked: bool = False) -> None:
 def sit(room: Room, player: str) -> None:
     state = room.state
     if state.members[player].seat is None:
-        seat = state.free_seat() if state.kind == "lobby" else None
+        seat = None if room.mode.reserved_seats else state.free_seat()
         room.emit(events.Seated(player, seat, waiting=seat is None))
 
 
-def stand(room: Room, player: str) -> None:
-    if room.state.members[player].seat is not None and room.state.live_race:
-        raise Denied(Code.WRONG_PHASE, "a seat cannot be given up during a race")
-    room.emit(events.Seated(player, None))
+def add_bot(room: Room, level: Level, now: int) -> None:
+    taken = {room.name_of(member.player) for member in room.state.seated()}
+    name = next(name for n in count(1) if (name := f"Bot {n}") not in taken)
+    member = Member(room.new_id(), bot=True, level=level)
+    seat_automatic(room, member, name)
+    room.absent_since[member.player] = now
 
 
 def seat_automatic(room: Room, member: Member, name: str | None) -> None:
@@ -100,7 +104,7 @@ def tidy(room: Room, now: int) -> None:
                 room.emit(events.HostChanged(None))
             else:
                 leave(room, player, now)
-    if state.kind != "lobby":
+    if room.mode.reserved_seats:
         return
     if state.waiting and state.free_seat():
         for player in list(filter(room.is_connected, state.waiting)):

@@ -143,11 +143,15 @@ class State(Struct):
     def between_rounds(self) -> bool:
         return self.phase == "results" and self.series is not None and not self.series.over
 
+    @property
+    def is_full(self) -> bool:
+        return len(self.seats) >= self.options.players
+
     def seated(self) -> list[Member]:
         return [self.members[self.seats[seat]] for seat in sorted(self.seats)]
 
     def free_seat(self) -> int | None:
-        if self.live_race or len(self.seats) >= self.options.players:
+        if self.live_race or self.is_full:
             return None
         return next(seat for seat in range(1, len(self.seats) + 2) if seat not in self.seats)
 

@@ -12,8 +12,8 @@ from pyramid_race.protocol.answers import tag_of
 from pyramid_race.protocol.invites import invite_url, record_url
 from pyramid_race.scoring import score
 from pyramid_race_server.rooms import outcome
-from pyramid_race_server.rooms.commands import BETWEEN_ROUNDS_MS
 from pyramid_race_server.rooms.room import Room
+from pyramid_race_server.rooms.schedule import BETWEEN_ROUNDS_MS
 from pyramid_race_server.rooms.state import Member, Race, Racer
 
 LISTED_WATCHERS = 20
@@ -177,12 +177,12 @@ def results(room: Room, race: Race, base_url: str) -> updates.Results:
         duration_ms=race.time_ms,
         standings=outcome.standings(room, race),
         timelines=outcome.timelines(race),
-        record=None if room.state.day else record_url(base_url, race.id),
+        record=record_url(base_url, race.id) if room.mode.reveals_deal else None,
     )
 
 
 def reveal(room: Room, race: Race) -> updates.Reveal | None:
-    if race.ending is None or room.state.day:
+    if race.ending is None or not room.mode.reveals_deal:
         return None
     return updates.Reveal(race=race.id, salt=race.salt, deck=race.deal.deck, seed=race.deal.seed)
 
@@ -190,11 +190,9 @@ def reveal(room: Room, race: Race) -> updates.Reveal | None:
 def listed(room: Room) -> answers.ListedRoom | None:
     """None for a room that is private, or has nobody in it."""
     state = room.state
-    if not state.options.public or state.admitted is not None:
+    if not room.mode.is_listed(state) or state.admitted is not None:
         return None
     if not any(not m.automatic and room.is_connected(m.player) for m in state.members.values()):
-        return None
-    if state.kind == "quick" and not state.live_race:
         return None
     return answers.ListedRoom(
         code=state.code,

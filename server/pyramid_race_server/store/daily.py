@@ -8,10 +8,9 @@ from sqlalchemy import and_, bindparam, false, func, insert, or_, select, update
 from pyramid_race.deals import commitment
 from pyramid_race.protocol.answers import Daily, DailyResult, DailyReveal, Player, tag_of
 from pyramid_race.rules import Rules
-from pyramid_race.scoring import Standing
 from pyramid_race_server.store.database import Database, Row, Statement, Transaction, insert_new
 from pyramid_race_server.store.days import end_of
-from pyramid_race_server.store.entries import DailyDeal, Try
+from pyramid_race_server.store.entries import DailyDeal, RaceResult, Try
 from pyramid_race_server.store.schema import daily_deals, players, races, rooms
 from pyramid_race_server.store.schema import daily_tries as tries
 
@@ -121,20 +120,22 @@ def is_sealed(transaction: Transaction, day: str, now: float) -> bool:
     return now < end_of(day) or transaction.row(_ANY_RUNNING, on=day, now=now) is not None
 
 
-def finish_try(
-    transaction: Transaction, day: str, player: str, race: str, standing: Standing
-) -> None:
+def on_race_finished(transaction: Transaction, result: RaceResult) -> None:
     """Only the first result of a try that was begun counts."""
-    transaction.run(
-        _FINISH,
-        on=day,
-        by=player,
-        race=race,
-        status=standing.status,
-        cleared=standing.cleared,
-        time_ms=standing.time_ms,
-        score=standing.score,
-    )
+    record = result.race.record
+    if not record.daily:
+        return
+    for player, standing in result.standings.items():
+        transaction.run(
+            _FINISH,
+            on=record.daily,
+            by=player,
+            race=record.id,
+            status=standing.status,
+            cleared=standing.cleared,
+            time_ms=standing.time_ms,
+            score=standing.score,
+        )
 
 
 def _deal(transaction: Transaction, day: str) -> DailyDeal | None:

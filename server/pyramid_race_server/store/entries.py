@@ -4,8 +4,9 @@ from msgspec import Struct
 
 from pyramid_race.deals import Deal
 from pyramid_race.protocol.updates import RatingChange
-from pyramid_race.record import Record
-from pyramid_race.rules import Preset, Rules
+from pyramid_race.rules import Rules
+from pyramid_race.scoring import Standing
+from pyramid_race_server.rooms.outcome import FinishedRace
 
 
 class StoreRefused(Exception):
@@ -20,13 +21,11 @@ class Sealed(Exception):
     """A try at a daily deal whose day, or whose day's last try, is not over."""
 
 
-class FinishedRace(Struct, frozen=True):
-    """`players` maps seats to player ids; a ghost's is that of the player whom it replays."""
+class RaceResult(Struct, frozen=True):
+    """What subscribers hear of a finished race. `standings` go by player, without ghosts."""
 
-    record: Record
-    players: dict[int, str]
-    preset: Preset | None
-    now: float
+    race: FinishedRace
+    standings: dict[str, Standing]
 
 
 class Append(Struct, frozen=True, gc=False):

@@ -7,8 +7,9 @@ from hashlib import sha256
 from msgspec import msgpack
 from sqlalchemy import bindparam, delete, insert, or_, select, update
 
+from pyramid_race_server.rooms.outcome import FinishedRace
 from pyramid_race_server.store.database import Database, Statement, Transaction, among, insert_new
-from pyramid_race_server.store.entries import Append, FinishedRace, Receipt, StoredRoom
+from pyramid_race_server.store.entries import Append, Receipt, StoredRoom
 from pyramid_race_server.store.races import is_stored, rating_changes
 from pyramid_race_server.store.results import store_result
 from pyramid_race_server.store.schema import room_events, rooms
@@ -122,8 +123,10 @@ def store_results(
     transaction: Transaction, races: Iterable[FinishedRace], receipt: Receipt
 ) -> None:
     for finished in races:
-        if changes := store_result(transaction, finished):
-            receipt.ratings[finished.record.id] = changes
+        store_result(transaction, finished)
+        record = finished.record
+        if record.rated and (changes := rating_changes(transaction, record.id)):
+            receipt.ratings[record.id] = changes
 
 
 def claim_rooms(transaction: Transaction, codes: list[str], now: float) -> list[StoredRoom]:

@@ -150,6 +150,10 @@ class Players:
         with self._database.writing() as transaction:
             transaction.run(_RENAME, player=id, to=name)
 
+    def muted(self, id: str) -> list[str]:
+        with self._database.reading() as transaction:
+            return _muted(transaction, id)
+
     def mute(self, id: str, other: str, on: bool) -> list[str]:
         """Returns all whom the player has muted. Raises Denied if the list is full."""
         with self._database.writing() as transaction:

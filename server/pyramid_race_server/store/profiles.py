@@ -2,13 +2,14 @@
 
 import math
 
-from sqlalchemy import Double, Text, bindparam, false, select, tuple_
+from sqlalchemy import Double, Text, bindparam, false, or_, select, tuple_, update
 
 from pyramid_race.protocol.answers import PastRace, Player, Profile, tag_of
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.rules import ALL_RULES
 from pyramid_race_server.store.daily import is_sealed
 from pyramid_race_server.store.database import Row, Statement, Transaction
+from pyramid_race_server.store.entries import RaceResult
 from pyramid_race_server.store.ratings import ratings_of
 from pyramid_race_server.store.schema import players, races, seats
 
@@ -35,6 +36,35 @@ _HISTORY = Statement(
     .order_by(seats.c.finished.desc(), seats.c.race.desc())
     .limit(PAGE + 1)
 )
+_COUNT = Statement(
+    update(players)
+    .where(players.c.id == bindparam("player"))
+    .values(
+        races=players.c.races + 1,
+        wins=players.c.wins + bindparam("won"),
+        firsts=players.c.firsts + bindparam("first"),
+        expires=None,
+    )
+)
+_IMPROVE_BEST = Statement(
+    update(players)
+    .where(
+        players.c.id == bindparam("player"),
+        or_(players.c.best_time_ms.is_(None), players.c.best_time_ms > bindparam("time_ms")),
+    )
+    .values(best_time_ms=bindparam("time_ms"))
+)
+
+
+def on_race_finished(transaction: Transaction, result: RaceResult) -> None:
+    contested = len(result.race.record.standings) > 1
+    for player, standing in result.standings.items():
+        won = standing.status == "won"
+        # Where nobody cleared a card, all share first place, and nobody has earned it.
+        first = contested and standing.place == 1 and standing.cleared > 0
+        transaction.run(_COUNT, player=player, won=int(won), first=int(first))
+        if won:
+            transaction.run(_IMPROVE_BEST, player=player, time_ms=standing.time_ms)
 
 
 def read_profile(transaction: Transaction, player: str, before: str | None, now: float) -> Profile:

@@ -51,9 +51,9 @@ class Races:
         with self._database.reading() as transaction:
             return transaction.mapping(_PLAYERS, race=id)
 
-    def rating_changes(self, id: str) -> list[RatingChange]:
+    def rating_changes(self, ids: list[str]) -> dict[str, list[RatingChange]]:
         with self._database.reading() as transaction:
-            return rating_changes(transaction, id)
+            return {race: rating_changes(transaction, race) for race in ids}
 
 
 def pack(record: Record) -> bytes:

@@ -1,11 +1,9 @@
 """Stored ratings, one for each player and preset, and the leaderboards."""
 
-from sqlalchemy import bindparam, delete, false, select, true, tuple_
+from sqlalchemy import bindparam, delete, false, select, true, tuple_, update
 
 from pyramid_race.protocol.answers import Leader, Leaderboard, Player, Rating, tag_of
-from pyramid_race.protocol.updates import RatingChange
 from pyramid_race.rules import PRESETS, Preset
-from pyramid_race.scoring import Standing
 from pyramid_race_server.store.database import (
     Database,
     Statement,
@@ -14,7 +12,8 @@ from pyramid_race_server.store.database import (
     insert_or_replace,
 )
 from pyramid_race_server.store.days import DAY_SECONDS, day_of
-from pyramid_race_server.store.schema import meetings, players, ratings
+from pyramid_race_server.store.entries import RaceResult
+from pyramid_race_server.store.schema import meetings, players, ratings, seats
 from pyramid_race_server.store.skill import (
     MEETINGS_A_DAY,
     Skill,
@@ -34,6 +33,11 @@ _OWN_SKILLS = Statement(
     select(ratings.c.preset, *_SKILL).where(ratings.c.player == bindparam("player"))
 )
 _SET_SKILL = insert_or_replace(ratings)
+_SET_CHANGE = Statement(
+    update(seats)
+    .where(seats.c.race == bindparam("of_race"), seats.c.seat == bindparam("in_seat"))
+    .values({name: bindparam(name) for name in ("rating_before", "rating_after", "provisional")})
+)
 _MEETINGS = Statement(
     select(meetings.c.one, meetings.c.other, meetings.c.races).where(
         meetings.c.day == bindparam("day"),
@@ -97,13 +101,13 @@ def ratings_of(transaction: Transaction, player: str) -> list[Rating]:
     ]
 
 
-def rate_race(
-    transaction: Transaction, preset: Preset, standings: dict[str, Standing], now: float
-) -> list[RatingChange]:
-    """The caller holds these players' locks, and calls once for a race."""
-    if len(standings) < 2:
-        return []
-    day, ids = day_of(now), list(standings)
+def on_race_finished(transaction: Transaction, result: RaceResult) -> None:
+    record, preset = result.race.record, result.race.preset
+    standings = {player: each for player, each in result.standings.items() if not each.bot}
+    rated = record.rated and not (record.undo or record.chosen_deal or record.daily)
+    if not rated or not preset or len(standings) < 2:
+        return
+    day, ids = day_of(result.race.now), list(standings)
     before = _skills(transaction, preset, ids)
     met = {row[:2]: row[2] for row in transaction.rows(_MEETINGS, day=day, ids=ids)}
     places = {player: standing.place for player, standing in standings.items()}
@@ -113,7 +117,6 @@ def rate_race(
     for one, other in pairs:
         races = met.get((one, other), 0) + 1
         transaction.run(_SET_MEETINGS, day=day, one=one, other=other, races=races)
-    changes = []
     for player, skill in rate(before, places, opponents).items():
         transaction.run(
             _SET_SKILL,
@@ -124,15 +127,14 @@ def rate_race(
             races=skill.races,
             established=not skill.provisional,
         )
-        changes.append(
-            RatingChange(
-                seat=standings[player].seat,
-                before=before[player].rating,
-                after=skill.rating,
-                provisional=skill.provisional,
-            )
+        transaction.run(
+            _SET_CHANGE,
+            of_race=record.id,
+            in_seat=standings[player].seat,
+            rating_before=before[player].rating,
+            rating_after=skill.rating,
+            provisional=skill.provisional,
         )
-    return sorted(changes, key=lambda change: change.seat)
 
 
 def drop_old_meetings(transaction: Transaction, now: float, batch: int) -> int:

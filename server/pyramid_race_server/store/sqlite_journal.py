@@ -9,8 +9,9 @@ event in the log counts only if its number is not below its room's `next`.
 from msgspec import Struct, msgpack
 from sqlalchemy import bindparam, delete, func, insert, select
 
+from pyramid_race_server.rooms.outcome import FinishedRace
 from pyramid_race_server.store.database import Statement, Transaction
-from pyramid_race_server.store.entries import Append, FinishedRace, Receipt, StoredRoom
+from pyramid_race_server.store.entries import Append, Receipt, StoredRoom
 from pyramid_race_server.store.journal import (
     ADD_EVENTS,
     ADVANCE,

@@ -1,1 +1,0 @@
-"""Rooms at work: their listeners, timers and journal. Only `directory` awaits anything."""

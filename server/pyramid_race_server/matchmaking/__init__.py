@@ -1,0 +1,1 @@
+"""How strangers find each other: the quick match queue, and the list of public rooms."""

@@ -1,0 +1,83 @@
+"""What all sockets share: who is let in, the keepalive round, and the batching of writes."""
+
+import asyncio
+from collections.abc import Callable
+from itertools import cycle
+from typing import Protocol
+
+import websockets.protocol
+
+from pyramid_race.protocol.codec import Codec
+from pyramid_race.protocol.message import Message
+from pyramid_race_server.net.addresses import Proxies, origin_of
+from pyramid_race_server.net.http import HttpRoutes
+from pyramid_race_server.services import Services
+from pyramid_race_server.sessions.session import Session, Transport
+
+_GROUPS = 32  # sockets are pinged a group at a time, so that no pause is long
+
+
+class Socket(Protocol):
+    def flush(self) -> None: ...
+    def keep_alive(self) -> None: ...
+    def close(self, code: int, reason: str) -> None: ...
+
+
+class ConnectionManager:
+    def __init__(
+        self,
+        services: Services,
+        routes: HttpRoutes,
+        new_session: Callable[[Transport, str | None], Session],
+    ) -> None:
+        settings = services.settings
+        self.services = services
+        self.routes = routes
+        self.new_session = new_session
+        self.proxies = Proxies(settings.trusted_proxy)
+        self.origins = {origin_of(url) for url in (*settings.allow_origin, services.base_url)}
+        self.transports: set[asyncio.Transport] = set()
+        # Beyond the sessions there must be space for page loads, and for racers who come back.
+        self.most_sockets = settings.max_connections * 5 // 4 + 1000
+        self._groups: list[set[Socket]] = [set() for _ in range(_GROUPS)]
+        self._next_group = cycle(self._groups)
+        self._unflushed: list[Socket] = []
+        self._framer = websockets.protocol.Protocol(websockets.protocol.Side.SERVER)
+        self._loop = asyncio.get_running_loop()
+
+    def sockets(self) -> list[Socket]:
+        return [websocket for group in self._groups for websocket in group]
+
+    def watch(self, websocket: Socket) -> set[Socket]:
+        """Returns the group from which it must remove itself."""
+        group = next(self._next_group)
+        group.add(websocket)
+        return group
+
+    async def keep_alive(self) -> None:
+        for group in cycle(self._groups):
+            await asyncio.sleep(self.services.settings.ping_seconds / _GROUPS)
+            _keep_alive(group)
+
+    def frame(self, message: Message, codec: Codec) -> bytes:
+        """A server's frames are not masked, so one serves every connection."""
+        send = self._framer.send_binary if codec.binary else self._framer.send_text
+        send(codec.encode(message))
+        return self._framer.data_to_send()[0]
+
+    def flush_soon(self, websocket: Socket) -> None:
+        """Writes are the cost, so all that one turn of the loop has for a socket goes in one."""
+        if not self._unflushed:
+            self._loop.call_soon(self._flush)
+        self._unflushed.append(websocket)
+
+    def _flush(self) -> None:
+        unflushed, self._unflushed = self._unflushed, []
+        for websocket in unflushed:
+            websocket.flush()
+
+
+def _keep_alive(group: set[Socket]) -> None:
+    """Apart from the endless task, whose loop variable would keep the last socket in memory."""
+    for websocket in list(group):
+        websocket.keep_alive()

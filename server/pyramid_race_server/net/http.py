@@ -1,0 +1,143 @@
+"""Everything that is served over plain HTTP."""
+
+import asyncio
+import io
+import re
+from collections.abc import Callable
+from email.utils import formatdate
+from hmac import compare_digest
+from http import HTTPStatus
+from urllib.parse import unquote
+
+import msgspec
+from websockets.datastructures import Headers
+from websockets.http11 import Request, Response
+
+from pyramid_race.protocol.errors import Code, Denied
+from pyramid_race.protocol.invites import CODE_LENGTH, clean_code, invite_url
+from pyramid_race_server.net.addresses import is_loopback
+from pyramid_race_server.net.static import File, StaticFiles
+from pyramid_race_server.services import Services
+from pyramid_race_server.sessions.handlers import queries
+
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; manifest-src 'self'; base-uri 'self'; form-action 'none'; "
+    "frame-ancestors 'none'"
+)
+_FOR_EVER = "public, max-age=31536000, immutable"
+_STATUS_OF: dict[str, HTTPStatus] = {
+    Code.TOO_FAST: HTTPStatus.TOO_MANY_REQUESTS,
+    Code.SEALED: HTTPStatus.FORBIDDEN,
+    Code.NO_SUCH_RACE: HTTPStatus.NOT_FOUND,
+}
+_FORWARDING_HEADERS = ("X-Forwarded-For", "Forwarded", "X-Real-IP")
+
+
+class HttpRoutes:
+    def __init__(self, services: Services, site: StaticFiles, is_ready: Callable[[], bool]) -> None:
+        self._services = services
+        self._site = site
+        self._is_ready = is_ready
+
+    async def respond(self, request: Request, peer: str, address: str) -> Response:
+        """`peer` is the socket's other end, and `address` whom the limits count."""
+        if request.method not in ("GET", "HEAD"):
+            response = plain(HTTPStatus.METHOD_NOT_ALLOWED, "Only GET and HEAD are served.")
+            response.headers["Allow"] = "GET, HEAD"
+            return response
+        try:
+            response = await self._route(request, peer, address)
+        except Denied as denied:
+            response = plain(
+                _STATUS_OF.get(denied.code, HTTPStatus.SERVICE_UNAVAILABLE), denied.message
+            )
+        if request.method == "HEAD":
+            response.body = b""
+        return response
+
+    async def _route(self, request: Request, peer: str, address: str) -> Response:
+        path = request.path.partition("?")[0]
+        if path == "/healthz":
+            ready = self._is_ready()
+            return (
+                plain(HTTPStatus.OK, "ok")
+                if ready
+                else plain(HTTPStatus.SERVICE_UNAVAILABLE, "not ready")
+            )
+        if path == "/metrics" and self._may_read_metrics(request, peer):
+            body = self._services.metrics.render()
+            return _file(request, File(body, "text/plain; version=0.0.4; charset=utf-8"))
+        if found := re.fullmatch(r"/races/(\w{1,64})\.json", path):
+            return await self._record(request, found[1], address)
+        if found := re.fullmatch(r"/r/([^/]{1,64})/qr\.svg", path):
+            return await self._qr_code(request, clean_code(unquote(found[1])), address)
+        if (found := re.fullmatch(r"/static/(\w+)/(.+)", path)) and found[2] in self._site.files:
+            # A page from before an upgrade asks for an older version: it gets today's, uncached.
+            cache = _FOR_EVER if found[1] == self._site.version else "no-store"
+            return _file(request, self._site.files[found[2]], cache)
+        if re.fullmatch(r"/|/(r|races)/[^/.]{1,64}/?", path) and self._site.pages:
+            return _file(request, self._site.pages[path.count("/") - 1], "no-cache")
+        return _not_found()
+
+    def _may_read_metrics(self, request: Request, peer: str) -> bool:
+        if token := self._services.settings.metrics_token:
+            given = ",".join(request.headers.get_all("Authorization"))
+            return compare_digest(given.encode(errors="replace"), f"Bearer {token}".encode())
+        return is_loopback(peer) and not any(
+            name in request.headers for name in _FORWARDING_HEADERS
+        )
+
+    async def _record(self, request: Request, race: str, address: str) -> Response:
+        record = await queries.record(self._services, race, address)
+        file = File(msgspec.json.encode(record), "application/json")
+        return await asyncio.to_thread(_file, request, file)  # a large one is slow to compress
+
+    async def _qr_code(self, request: Request, code: str, address: str) -> Response:
+        """Drawn for any well-formed code, so that it tells nobody which rooms exist."""
+        if len(code) != CODE_LENGTH or not code.isascii():
+            return _not_found()
+        self._services.limits.downloads.take(address, self._services.clock.now_ms())
+        svg = await asyncio.to_thread(_draw_qr, invite_url(self._services.base_url, code))
+        return _file(request, File(svg, "image/svg+xml"), "private, max-age=300")
+
+
+def plain(status: HTTPStatus, text: str) -> Response:
+    return _response(status, f"{text}\n".encode(), "text/plain; charset=utf-8", "no-store")
+
+
+def _not_found() -> Response:
+    return plain(HTTPStatus.NOT_FOUND, "There is no such page.")
+
+
+def _draw_qr(text: str) -> bytes:
+    import segno
+
+    svg = io.BytesIO()
+    segno.make(text, micro=False).save(svg, kind="svg", border=2, light="#fff", omitsize=True)
+    return svg.getvalue()
+
+
+def _file(request: Request, file: File, cache: str = "no-store") -> Response:
+    compress = "gzip" in ",".join(request.headers.get_all("Accept-Encoding"))
+    response = _response(
+        HTTPStatus.OK, file.gzipped if compress else file.body, file.content_type, cache
+    )
+    response.headers["Vary"] = "Accept-Encoding"
+    if compress:
+        response.headers["Content-Encoding"] = "gzip"
+    return response
+
+
+def _response(status: HTTPStatus, body: bytes, content_type: str, cache: str) -> Response:
+    headers = {
+        "Date": formatdate(usegmt=True),
+        "Connection": "close",
+        "Content-Length": str(len(body)),
+        "Content-Type": content_type,
+        "Cache-Control": cache,
+        "Content-Security-Policy": _POLICY,
+        "Referrer-Policy": "no-referrer",  # an address holds an invite or a record's id
+        "X-Content-Type-Options": "nosniff",
+    }
+    return Response(status.value, status.phrase, Headers(headers), body)

@@ -1,0 +1,81 @@
+"""What a room does by itself, once a command or the passing of time has made it due."""
+
+from pyramid_race_server.rooms import events, racing, seating
+from pyramid_race_server.rooms.room import Room
+
+BETWEEN_ROUNDS_MS = 15_000
+
+
+def advance(room: Room, now: int) -> None:
+    """Call after every command, and at `next_deadline`."""
+    state = room.state
+    if room.expects_someone_until is not None and now >= room.expects_someone_until:
+        room.expects_someone_until = None
+    if race := state.live_race:
+        racing.advance(room, race, now)
+    seating.tidy(room, now)
+    if state.live_race:
+        return
+    room.starting = _should_start(room, now)
+    if not room.starting:
+        return
+    if state.phase == "results" and not state.between_rounds:
+        room.emit(events.Reopened())
+    if room.wanted_deal() is None:
+        racing.announce(room, now)
+        advance(room, now)
+
+
+def next_deadline(room: Room) -> int | None:
+    state = room.state
+    deadlines = [seating.next_expiry(room), room.expects_someone_until]
+    if race := state.live_race:
+        deadlines.append(racing.next_deadline(room, race))
+    elif not room.starting:
+        deadlines.append(_starts_by_itself_at(room))
+    return min((deadline for deadline in deadlines if deadline is not None), default=None)
+
+
+def is_deserted(room: Room) -> bool:
+    state = room.state
+    if state.live_race or room.expects_someone_until is not None:
+        return False
+    return all(member.automatic for member in state.members.values())
+
+
+def _starts_by_itself_at(room: Room) -> int | None:
+    if room.state.between_rounds:
+        return room.waiting_since + BETWEEN_ROUNDS_MS
+    if room.state.phase == "lobby" and room.mode.gathering_ms is not None:
+        return room.waiting_since + room.mode.gathering_ms
+    return None
+
+
+def _should_start(room: Room, now: int) -> bool:
+    state = room.state
+    due_at = _starts_by_itself_at(room)
+    due = due_at is not None and now >= due_at
+    if room.mode.reserved_seats and state.phase == "lobby":
+        return _gathered(room, now, due)
+    if not state.seats:
+        if due:
+            room.emit(events.SeriesEnded())
+        return False
+    if room.starting or due:
+        return True
+    # Bots are always ready, so a table of them alone would race for ever.
+    has_a_say = any(not member.automatic for member in state.seated())
+    return has_a_say and room.all_ready and (state.between_rounds or state.is_full)
+
+
+def _gathered(room: Room, now: int, due: bool) -> bool:
+    """Whether those whose seats are reserved have come. Who is late is left behind."""
+    late = [player for player in room.state.seats.values() if player in room.absent_since]
+    if late and not due:
+        return False
+    for player in late:
+        seating.leave(room, player, now)
+    if any(not member.automatic for member in room.state.seated()):
+        return True
+    room.emit(events.Reopened())
+    return False

@@ -1,0 +1,1 @@
+"""Runs rooms: their connections, timers and commits. Only `manager` awaits anything."""

@@ -1,0 +1,323 @@
+"""One room's life in memory: people come and go, timers ring, and it ends."""
+
+import logging
+from collections.abc import Callable
+from enum import Flag, auto
+from functools import partial
+from typing import Literal
+
+from pyramid_race.protocol import requests, updates
+from pyramid_race.protocol.errors import Code, Denied
+from pyramid_race_server.rooms import events, racing, schedule, seating
+from pyramid_race_server.rooms.room import Room
+from pyramid_race_server.runtime.broadcaster import Broadcaster
+from pyramid_race_server.runtime.connection import (
+    Connection,
+    OutgoingMessage,
+    not_in_room,
+    refusal,
+)
+from pyramid_race_server.runtime.effects import ListRoom, RoomEffects
+from pyramid_race_server.runtime.room_journal import RoomJournal
+from pyramid_race_server.runtime.room_requests import RoomRequests
+from pyramid_race_server.runtime.timers import Alarm, Tick
+from pyramid_race_server.services import Services
+from pyramid_race_server.store.entries import Receipt
+
+log = logging.getLogger(__name__)
+
+TICK_MS = 250
+LOBBY_TICK_MS = 40
+CROWD = 30  # connections from which a lobby, too, gets the slower tick
+
+
+class Hold(Flag):
+    """Why a room stands still."""
+
+    STORE_AWAY = auto()
+    REDIS_AWAY = auto()
+    DRAINING = auto()
+
+
+class RoomRunner:
+    """No method awaits, and a fault in any of them ends this room alone.
+
+    `on_gone` is called once the room has left memory: asleep, closed, or another node's.
+    """
+
+    def __init__(
+        self,
+        room: Room,
+        journal: RoomJournal,
+        services: Services,
+        list_room: ListRoom,
+        on_gone: Callable[[str], None],
+    ) -> None:
+        self.room = room
+        self.code = room.state.code
+        self.life: Literal["running", "held", "ending", "gone"] = "running"
+        self.journal = journal
+        journal.owner = self
+        self._services = services
+        self._on_gone = on_gone
+        self._holds = Hold(0)
+        self._broadcaster = Broadcaster(room, journal.outbox, services.base_url)
+        self._requests = RoomRequests(room, journal, self._broadcaster, services)
+        self._effects = RoomEffects(room, services, list_room, self._on_solver_result)
+        self._alarm = Alarm(services.clock, self.advance)
+        self._tick = Tick(services.clock, self._flush)
+
+    def advance(self) -> None:
+        """Does whatever is due."""
+        self._step(lambda now: None)
+
+    def check_entry(self, player: str) -> None:
+        """Raises Denied unless the player can enter now."""
+        if self.life != "running":
+            raise _held()
+        seating.check_entry(self.room, player, self._services.settings.max_room_members)
+
+    def enter(self, connection: Connection, *, watch: bool, resume: bool) -> None:
+        """Sends a snapshot. Raises as `check_entry` does."""
+        identity, broadcaster = connection.identity, self._broadcaster
+        player, name = identity.player, identity.name
+        self.check_entry(player)
+        if (older := broadcaster.connections.get(player)) and older is not connection:
+            same_tab = older.identity.instance == identity.instance
+            # A join can still arrive over a link that its tab has given up.
+            outdated = same_tab and older.identity.since > identity.since
+            yields = (resume and not same_tab) or (outdated and (resume or identity.instance))
+            replaced = updates.Removed(code=self.code, reason="replaced")
+            broadcaster.send(connection if yields else older, replaced)
+            if yields:
+                return
+        if self.room.names.get(player, name) != name:
+            self.rename(player, name)  # their ghost bears an earlier name
+
+        def arrive(now: int) -> None:
+            broadcaster.remove(player)
+            seating.arrive(self.room, player, name, bot=identity.bot, watch=watch, now=now)
+            self._settle(now)  # first, so that the snapshot is the newcomer's first message
+            broadcaster.add(connection)
+            broadcaster.send_snapshot(connection, now)
+
+        self._step(arrive)
+
+    def drop(self, connection: Connection) -> None:
+        self._part(connection, seating.drop)
+
+    def leave(self, connection: Connection) -> None:
+        self._part(connection, seating.leave)
+
+    def dispatch(self, connection: Connection, request: requests.RoomRequest) -> None:
+        if self.life != "running":
+            self._services.metrics.refusals[Code.UNAVAILABLE] += 1
+            connection.send(refusal(request, _held()))
+            return
+        if self._broadcaster.connections.get(connection.identity.player) is not connection:
+            self._requests.refuse(connection, request, not_in_room())
+        elif isinstance(request, requests.Move):
+            self._move(connection, request)
+        else:
+            self._step(partial(self._request, connection, request))
+        if request.ref is not None:
+            self._requests.track(connection, request)
+
+    def rename(self, player: str, name: str) -> None:
+        """An empty name is a deleted player's, who also leaves."""
+
+        def change(now: int) -> None:
+            room = self.room
+            room.names[player] = name
+            if not name:
+                self.journal.checkpoint_due |= room.state.aliases.pop(player, None) is not None
+                self._expel(player, now)
+            self.journal.save()
+            for shown_as in (player, *room.state.ghosts_of(player)):
+                self._broadcaster.note_name(shown_as)
+
+        if player in self.room.names:
+            self._step(change)
+
+    def expel(self, player: str) -> None:
+        if player in self.room.state.members:
+            self._step(partial(self._expel, player))
+
+    def close(self) -> None:
+        """For good, by the operator. A race under way still gets its result."""
+
+        def close(now: int) -> None:
+            if race := self.room.state.live_race:
+                racing.finish(self.room, race, "stopped", now)
+                self._report(now)
+            self._end("closed", keep_invite=False)
+
+        self._step(close)
+
+    def hold(self, reason: Hold) -> None:
+        """Stops the race's clock and refuses requests, until every reason is released."""
+
+        def pause(now: int) -> None:
+            self.life = "held"
+            racing.pause(self.room, now)
+            self._broadcaster.announce_stall()
+
+        self._holds |= reason
+        if self.life == "running":
+            self._step(pause)
+
+    def release(self, reason: Hold) -> None:
+        def resume(now: int) -> None:
+            self.life = "running"
+            self.room.waiting_since = now
+            self.room.absent_since = dict.fromkeys(self.room.absent_since, now)
+
+        self._holds &= ~reason
+        if self.life == "held" and not self._holds:
+            self._step(resume)
+
+    def disown(self) -> None:
+        """Forgets the room without a word to the store. Its connections look for it anew."""
+        if self.life != "gone":
+            connections = [*self._broadcaster.connections.values(), *self.journal.discard()]
+            self.stop()
+            for connection in connections:
+                connection.redirect(self.code)
+
+    def stop(self) -> None:
+        """Takes the room out of memory."""
+        if self.life != "gone":
+            self.life = "gone"
+            self._stop_timers()
+            self._effects.stop()
+            self.journal.close()
+            self._requests.refuse_unanswered()
+            self._on_gone(self.code)
+
+    def on_stored(self, receipt: Receipt, *, last: bool) -> None:
+        race = self.room.state.race
+        if race and race.id in receipt.ratings:
+            self.room.ratings = updates.Ratings(race=race.id, changes=receipt.ratings[race.id])
+            self._broadcaster.broadcast(self.room.ratings)
+        if last:
+            self.stop()
+
+    def _step(self, change: Callable[[int], None]) -> None:
+        """Makes a change, does what that has made due, and plans the next step."""
+        if self.life not in ("running", "held"):
+            return
+        try:
+            now = self._services.clock.now_ms()
+            change(now)
+            if self.life in ("running", "held"):
+                self._settle(now)
+                self._plan(now)
+        except Exception:
+            self._fail()
+
+    def _settle(self, now: int) -> None:
+        if self.life == "running":
+            schedule.advance(self.room, now)
+        self._report(now)
+
+    def _report(self, now: int) -> None:
+        happened, self.room.fresh = self.room.fresh, []
+        self.journal.record(happened)
+        self._broadcaster.report(happened, now)
+
+    def _plan(self, now: int) -> None:
+        room = self.room
+        last_used = now if room.state.live_race else room.last_used
+        idle_at = last_used + 1000 * self._services.settings.idle_room_seconds
+        if schedule.is_deserted(room) or (now >= idle_at and self.life == "running"):
+            self._put_to_sleep(now)
+            return
+        self._effects.run()
+        self._plan_tick(now)
+        if self.life == "running":
+            due_at = schedule.next_deadline(room)
+            self._alarm.set(idle_at if due_at is None else min(due_at, idle_at), now)
+
+    def _plan_tick(self, now: int) -> None:
+        if self._broadcaster.has_news:
+            busy = self.room.state.phase == "racing" or len(self._broadcaster.connections) >= CROWD
+            self._tick.ask(TICK_MS if busy else LOBBY_TICK_MS, now)
+
+    def _flush(self) -> None:
+        try:
+            self._broadcaster.flush(self._services.clock.now_ms())
+        except Exception:
+            self._fail()
+
+    def _on_solver_result(self) -> None:
+        self._step(lambda now: self._broadcaster.note_member(self.room.state.host or ""))
+
+    def _move(self, connection: Connection, move: requests.Move) -> None:
+        """Only a game's last move can change a deadline, so only that takes a whole step."""
+        try:
+            now = self._services.clock.now_ms()
+            if self._requests.move(connection, move, now):
+                self.advance()
+            elif self.room.fresh and self._broadcaster.note_move(self.room.fresh.pop()):
+                self._plan_tick(now)
+        except Exception:
+            self._fail()
+
+    def _request(self, connection: Connection, request: requests.RoomRequest, now: int) -> None:
+        self.room.last_used = now
+        self.room.newcomers.pop(connection.identity.player, None)
+        self._settle(now)  # a deadline that has passed comes before the request
+        if self._requests.carry_out(connection, request, now):
+            self._settle(now)
+            self._requests.confirm(connection, request, now)
+
+    def _part(self, connection: Connection, part: Callable[[Room, str, int], None]) -> None:
+        player = connection.identity.player
+
+        def change(now: int) -> None:
+            self._broadcaster.remove(player)
+            part(self.room, player, now)
+
+        if self._broadcaster.connections.get(player) is connection:
+            self._step(change)
+
+    def _expel(self, player: str, now: int) -> None:
+        self._broadcaster.remove(player)
+        if player in self.room.state.members:
+            seating.leave(self.room, player, now)
+
+    def _put_to_sleep(self, now: int) -> None:
+        """An empty lobby leaves memory. Its invite wakes it from the store."""
+        room, keep_invite = self.room, self.room.mode.keeps_invite
+        for member in list(room.state.members.values()):
+            if not member.ghost:
+                seating.leave(room, member.player, now)
+        room.emit(events.Reopened())
+        room.state.race = None
+        self.journal.checkpoint_due = True
+        self._end("closed", keep_invite=keep_invite)
+
+    def _fail(self) -> None:
+        """Keeps the journal as it stood, so that the invite rebuilds the room from it."""
+        log.exception("room failed", extra={"room": self.code})
+        self._services.metrics.room_failures += 1
+        removed = self.journal.discard()
+        self._end("failed", keep_invite=True)
+        failed = updates.Removed(code=self.code, reason="failed")
+        self.journal.outbox.post(removed, OutgoingMessage(failed))
+
+    def _end(self, reason: updates.RemovalReason, *, keep_invite: bool) -> None:
+        self.life = "ending"
+        self._stop_timers()
+        self.journal.end(keep_invite=keep_invite)
+        self._broadcaster.broadcast(updates.Removed(code=self.code, reason=reason))
+        for player in list(self._broadcaster.connections):
+            self._broadcaster.remove(player)
+
+    def _stop_timers(self) -> None:
+        self._alarm.stop()
+        self._tick.stop()
+
+
+def _held() -> Denied:
+    return Denied(Code.UNAVAILABLE, "the server cannot store anything just now", retry_ms=500)

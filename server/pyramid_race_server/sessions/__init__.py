@@ -1,0 +1,1 @@
+"""One client from its hello on: who it is, and its requests, whatever carries them."""

@@ -1,0 +1,27 @@
+"""The handler of each request that does not go to a room."""
+
+from pyramid_race.protocol import requests
+from pyramid_race_server.sessions.handlers import admin, daily, identity, queries, rooms
+from pyramid_race_server.sessions.session import Handler
+
+HANDLERS: dict[type, Handler] = {
+    requests.Hello: identity.hello,
+    requests.Ping: queries.ping,
+    requests.Rename: identity.rename,
+    requests.Mute: identity.mute,
+    requests.GetLinkCode: identity.get_link_code,
+    requests.Adopt: identity.adopt,
+    requests.Forget: identity.forget,
+    requests.Create: rooms.create,
+    requests.Join: rooms.join,
+    requests.Leave: rooms.leave,
+    requests.Queue: rooms.queue,
+    requests.Unqueue: rooms.unqueue,
+    requests.PlayDaily: daily.play,
+    requests.GetDaily: daily.summary,
+    requests.Browse: queries.browse,
+    requests.GetProfile: queries.profile,
+    requests.GetLeaderboard: queries.leaderboard,
+    requests.GetReview: queries.review,
+    requests.Admin: admin.admin,
+}

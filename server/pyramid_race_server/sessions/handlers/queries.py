@@ -1,0 +1,67 @@
+"""Requests that only read: listings, profiles, leaderboards, records and reviews."""
+
+from pyramid_race.protocol import answers, requests
+from pyramid_race.protocol.errors import Code, Denied
+from pyramid_race.record import Record
+from pyramid_race_server.services import Services
+from pyramid_race_server.sessions.session import AnswersItself, Session
+from pyramid_race_server.store.entries import Sealed
+
+_REVIEWS_AT_ONCE = 2
+
+
+async def ping(session: Session, request: requests.Ping) -> None:
+    """The plain `ok` is all that it asks for."""
+
+
+async def browse(session: Session, request: requests.Browse) -> None:
+    if request.on:
+        session.listings.subscribe(session)
+    else:
+        session.listings.unsubscribe(session)
+
+
+async def profile(session: Session, request: requests.GetProfile) -> answers.Profile:
+    store, now = session.services.store, session.services.clock.wall()
+    return await store.call(store.players.profile, session.identity.player, request.before, now)
+
+
+async def leaderboard(session: Session, request: requests.GetLeaderboard) -> answers.Leaderboard:
+    store = session.services.store
+    return await store.call(store.ratings.leaderboard, request.preset)
+
+
+async def record(services: Services, race: str, address: str) -> Record:
+    """Raises Denied unless the race is over and open."""
+    store = services.store
+    services.limits.downloads.take(address, services.clock.now_ms())
+    found = None
+    try:
+        if race.isascii() and race.isalnum():
+            found = await store.call(store.races.record, race, services.clock.wall())
+    except Sealed:
+        raise Denied(Code.SEALED, "that daily deal is closed until its day is over") from None
+    if found is None:
+        raise Denied(Code.NO_SUCH_RACE, "no finished race has that id")
+    return found
+
+
+async def review(session: Session, request: requests.GetReview) -> AnswersItself:
+    """Answers later, so that the search holds up none of the session's other requests."""
+    if session.reviews_pending >= _REVIEWS_AT_ONCE:
+        raise Denied(Code.TOO_FAST, "your earlier reviews are not ready yet", retry_ms=1000)
+    found = await record(session.services, request.race, session.transport.address)
+    if all(racer.seat != request.seat for racer in found.racers):
+        raise Denied(Code.NO_SUCH_RACE, "nobody raced in that seat")
+
+    async def work_out() -> None:
+        try:
+            session.answer(request, await session.services.solver.review(found, request.seat))
+        except Denied as denied:
+            session.refuse(request, denied)
+        finally:
+            session.reviews_pending -= 1
+
+    session.reviews_pending += 1
+    session.services.tasks.spawn(work_out())
+    return AnswersItself()

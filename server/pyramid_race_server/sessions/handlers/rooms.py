@@ -1,0 +1,84 @@
+"""Getting into a room, and out of it."""
+
+from pyramid_race.protocol import requests
+from pyramid_race.protocol.errors import Code, Denied
+from pyramid_race.protocol.invites import ALPHABET, CODE_LENGTH, clean_code
+from pyramid_race.protocol.options import Level
+from pyramid_race_server.rooms import factories
+from pyramid_race_server.rooms.modes import no_such_room
+from pyramid_race_server.sessions.handlers import queries
+from pyramid_race_server.sessions.session import TRY_AGAIN_LATER, Session
+
+QUICK_MATCH_BOTS: tuple[Level, ...] = ("easy", "medium", "hard")
+_MOST_DEFERRALS = 10
+
+
+async def create(session: Session, request: requests.Create) -> None:
+    store = session.services.store
+    services, player = session.services, session.identity.player
+    if request.ghosts is None:
+        spec = factories.lobby(player, request.options)
+    else:
+        record = await queries.record(services, request.ghosts, session.transport.address)
+        players = await store.call(store.races.players, record.id)
+        spec = factories.ghost_race(player, request.options, record, players)
+    await session.enter_room(await open_room(session, spec), watch=request.watch)
+
+
+async def join(session: Session, request: requests.Join) -> None:
+    services, address, code = session.services, session.transport.address, clean_code(request.code)
+    throttled = None
+    try:
+        services.limits.guesses.check(address, services.clock.now_ms())
+    except Denied as denied:
+        throttled = denied  # but one guesser must not keep a whole class from its own seats
+    try:
+        if len(code) != CODE_LENGTH or not set(code) <= set(ALPHABET):
+            raise no_such_room()
+        await session.router.check(
+            code, session.identity.player, members_only=throttled is not None
+        )
+    except Denied as denied:
+        if denied.retry_ms is not None and not session.router.ready:
+            _defer(session)
+        if denied.code != Code.NO_SUCH_ROOM:
+            raise
+        services.limits.guesses.count(address, services.clock.now_ms())
+        raise throttled or denied from None
+    await session.enter_room(code, watch=request.watch, resume=request.resume)
+
+
+async def leave(session: Session, _: requests.Leave) -> None:
+    await session.leave_room()
+
+
+async def queue(session: Session, request: requests.Queue) -> None:
+    store, identity = session.services.store, session.identity
+    if identity.bot:
+        raise Denied(Code.FORBIDDEN, "quick match is for people")
+    if request.bots:
+        spec = factories.quick_match(
+            request.preset, {identity.player: identity.name}, QUICK_MATCH_BOTS
+        )
+        await session.enter_room(await open_room(session, spec))
+        return
+    rating = await store.call(store.ratings.of, identity.player, request.preset)
+    await session.leave_room()
+    await session.queue.join(session, request.preset, rating)
+
+
+async def unqueue(session: Session, _: requests.Unqueue) -> None:
+    session.queue.remove(session)
+
+
+async def open_room(session: Session, spec: factories.RoomSpec, code: str | None = None) -> str:
+    address = session.transport.address
+    session.services.limits.take_new_room(address, session.services.clock.now_ms())
+    return await session.router.open(spec, code, address)
+
+
+def _defer(session: Session) -> None:
+    """After a while, has the client connect anew: another node may be in better health."""
+    session.joins_deferred += 1
+    if session.joins_deferred >= _MOST_DEFERRALS:
+        session.close(TRY_AGAIN_LATER, "the server is not ready")

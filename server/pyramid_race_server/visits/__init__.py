@@ -1,1 +1,0 @@
-"""One client's visit, from its hello on: its requests, whatever carries them."""
