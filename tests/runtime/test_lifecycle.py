@@ -1,0 +1,117 @@
+"""How connections enter and leave a room, and how a room enters and leaves memory."""
+
+import asyncio
+
+from pyramid_race.protocol.answers import Error
+from pyramid_race.protocol.errors import Code
+from pyramid_race.protocol.requests import AddBot, Ready, Say
+from pyramid_race.protocol.updates import Chat, Clock, OwnGame, Race, Removed, Results, Room
+from pyramid_race_server.runtime.notices import Banned, Forgotten, Renamed
+from tests.rooms.harness import denied
+from tests.runtime.harness import CODE
+
+
+def seated(connection):
+    return [member.name for member in connection.last(Room).seats]
+
+
+async def test_a_second_tab_replaces_the_first_which_then_has_no_say(fake):
+    [first] = await fake.lobby("Ada")
+    second = await fake.join("Ada", instance="second")
+    first.ask(Ready())
+    first.drop()
+    assert (first.last(Removed).reason, first.last(Error).code) == ("replaced", Code.NOT_IN_ROOM)
+    assert [(seat.connected, seat.ready) for seat in second.last(Room).seats] == [(True, False)]
+
+
+async def test_a_tab_that_merely_reconnects_does_not_push_out_another(fake):
+    [first] = await fake.lobby("Ada")
+    second = await fake.join("Ada", instance="second", resume=True)
+    assert (first.all(Removed), second.last(Removed).reason) == ([], "replaced")
+
+
+async def test_a_late_join_over_a_tabs_old_link_does_not_push_out_its_new_one(fake):
+    await fake.open()
+    new = await fake.join("Ada", instance="tab", since=2.0)
+    old = await fake.join("Ada", instance="tab", since=1.0)
+    assert (new.all(Removed), old.last(Removed).reason) == ([], "replaced")
+
+
+async def test_an_empty_lobby_sleeps_for_a_day_and_is_woken_once_for_all(fake):
+    [ada] = await fake.lobby("Ada", players=3, public=True)
+    ada.ask(AddBot())
+    assert fake.listed[CODE] and fake.bots[CODE]
+    await fake.run(fake.manager.leave(CODE, ada))
+    assert fake.store.rooms[CODE].sleep_until == 24 * 3600
+    assert (await fake.manager.inspect(), fake.listed[CODE], fake.bots[CODE]) == ([], None, {})
+    await fake.run(asyncio.gather(*(fake.manager.check(CODE, name) for name in ("Bo", "Cy"))))
+    assert fake.store.rooms[CODE].epoch == 1
+    bo = await fake.join("Bo")
+    assert (seated(bo), bo.last(Room).options.players) == (["Bo"], 3)
+
+
+async def test_a_lobby_that_nobody_uses_is_emptied(fake):
+    fake.boot(idle_room_seconds=100)
+    [ada] = await fake.lobby("Ada")
+    fake.wait(90_000)
+    ada.ask(Ready())
+    fake.wait(99_000)
+    assert ada.all(Removed) == []
+    fake.wait(1000)
+    assert ada.last(Removed).reason == "closed"
+
+
+async def test_a_race_goes_on_under_the_next_server_from_where_it_was_drained(fake):
+    ada, _ = await fake.race("Ada", "Bo")
+    ada.play("draw", wait=5000)
+    await fake.run(fake.manager.drain())
+    stopped_at = ada.last(Clock).time_ms
+    with denied(Code.DRAINING):
+        await fake.open(code="OTHER")
+    await fake.manager.close()
+    fake.wait(60_000)
+    fake.boot()
+    await fake.run(fake.manager.start())
+    assert len(await fake.manager.inspect()) == 1
+    ada = await fake.join("Ada")
+    assert (ada.last(OwnGame).moves, seated(ada)) == (["draw"], ["Ada", "Bo"])
+    assert ada.last(Clock).time_ms == stopped_at >= 5000
+
+
+async def test_a_room_closed_by_the_operator_is_gone_but_its_race_has_a_result(fake):
+    [ada] = await fake.race("Ada")
+    await fake.run(fake.manager.close_room(CODE))
+    assert [type(message) for message in ada.all(Results | Removed)] == [Results, Removed]
+    assert [record.ending for record in fake.store.records] == ["stopped"]
+    with denied(Code.NO_SUCH_ROOM):
+        await fake.join("Ada")
+    ada.ask(Ready())
+    assert ada.last(Error).code == Code.NOT_IN_ROOM
+
+
+async def test_a_full_server_neither_opens_nor_wakes_a_room(fake):
+    fake.boot(max_rooms=1)
+    await fake.open(code="ASLEEP")
+    fake.wait(11_000)
+    await fake.open()
+    with denied(Code.SERVER_FULL):
+        await fake.open(code="OTHER")
+    with denied(Code.SERVER_FULL):
+        await fake.join("Ada", "ASLEEP")
+
+
+async def test_a_new_name_is_shown_in_the_room_and_the_race(fake):
+    ada, _ = await fake.race("Ada", "Bo")
+    await fake.manager.publish(Renamed("Bo", "Bob"))
+    fake.wait(300)
+    assert seated(ada) == [racer.name for racer in ada.last(Race).racers] == ["Ada", "Bob"]
+    assert fake.notices == [Renamed("Bo", "Bob")]
+
+
+async def test_the_banned_and_the_deleted_leave_and_the_deleted_take_their_chat(fake):
+    _, bo, _ = await fake.lobby("Ada", "Bo", "Cy")
+    bo.ask(Say("hello"))
+    await fake.manager.publish(Forgotten("Bo"))
+    await fake.manager.publish(Banned("Cy"))
+    di = await fake.join("Di")
+    assert (seated(di), di.all(Chat)) == (["Ada", "Di"], [])
