@@ -120,9 +120,10 @@ class Table:
             assert schedule.next_deadline(self.room) != due, "the room would wake without end"
         self.now = until
 
-    def restart(self):
-        """The server stops gently and comes back an hour later, with nobody connected."""
-        racing.pause(self.room, self.now)
+    def restart(self, *, crash=False):
+        """The server stops and comes back an hour later, with nobody connected."""
+        if not crash:
+            racing.pause(self.room, self.now)
         self._journal += self.room.unwritten
         self.now += 3_600_000
         self.room = Room(events.rebuild(self._journal), self.room.names, Random(2), self.now)

@@ -55,3 +55,21 @@ def test_a_ghosts_win_starts_no_finish_window(table):
     table.start()
     table.wait(20_000)
     assert table.statuses == ["won", "resigned", "racing"]
+
+
+def test_ghosts_do_not_count_as_absent_after_a_restart(table):
+    table.restart()
+    table.join("Cy")
+    table.wait(200_000)
+    assert table.seated == ["Ada", "Bo", "Cy"]
+
+
+def test_the_best_sixteen_of_a_crowd_become_ghosts_and_are_ranked_as_they_were(race, open_room):
+    crowd = [f"Racer {number}" for number in range(20)]
+    first = race(*crowd, players=20, rank_by="moves")
+    first.play(crowd[-1], "Qd+Ac")
+    first.stop()
+    [finished] = first.finished
+    table = open_room(factories.ghost_race("Cy", Changes(), finished.record, finished.players))
+    assert table.seated == [crowd[-1], *crowd[:15]]
+    assert table.view.options.rank_by == "moves"

@@ -137,3 +137,26 @@ def test_a_deck_serves_one_race_unless_the_host_asks_for_it_again(race):
     table.stop()
     table.start()
     assert (table.race.deal, table.race.chosen_deal) == (DEAL, None)
+
+
+def test_a_late_stop_for_the_last_race_does_not_end_this_one(race):
+    table = race("Ada")
+    last = table.race.id
+    table.stop()
+    table.start()
+    with denied(Code.WRONG_RACE):
+        table.ask("Ada", Stop(last))
+
+
+def test_a_race_stopped_in_its_countdown_is_dealt_so_that_its_results_can_be_shown(lobby):
+    table = lobby("Ada")
+    table.ask("Ada", Start())
+    table.stop()
+    assert (table.race.dealt, table.race.time_ms, table.standings["Ada"].score) == (True, 0, 0)
+
+
+def test_with_winnable_off_the_deal_is_a_plain_shuffle(lobby):
+    table = lobby("Ada")
+    table.ask("Ada", Configure(Changes(winnable=False)))
+    table.start()
+    assert table.race.deal != DEAL

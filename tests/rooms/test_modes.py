@@ -2,8 +2,9 @@ import pytest
 
 from pyramid_race.protocol.errors import Code
 from pyramid_race.protocol.requests import Rematch
+from pyramid_race.protocol.updates import Ratings
 from pyramid_race.rules import Rules
-from pyramid_race_server.rooms import factories, views
+from pyramid_race_server.rooms import factories, schedule, views
 from tests.rooms.harness import BASE_URL, DEAL, denied
 
 
@@ -45,6 +46,7 @@ def test_a_rematch_turns_a_quick_match_into_an_unrated_private_lobby(match):
     table = match("Ada", "Bo")
     table.join("Ada", "Bo")
     table.resign("Ada", "Bo")
+    assert table.finished[0].record.rated
     table.ask("Bo", Rematch(table.race.id))
     table.start()
     assert (table.view.kind, table.race.rated, views.listed(table.room)) == ("lobby", False, None)
@@ -61,4 +63,22 @@ def test_a_daily_try_is_one_race_alone_that_gives_nothing_away(open_room):
     assert views.reveal(table.room, table.race) is None
     assert views.results(table.room, table.race, BASE_URL).record is None
     record = table.finished[0].record
+    assert (record.credit, record.rated) == (True, False)
     assert (record.daily, record.salt, record.deck) == ("2026-01-02", "5a" * 16, DEAL.deck)
+
+
+def test_a_quick_match_to_which_nobody_comes_is_never_raced(match):
+    table = match("Ada", "Bo")
+    table.wait(10_000)
+    assert table.race is None
+    assert schedule.is_deserted(table.room)
+
+
+def test_a_rematch_does_not_show_the_last_races_rating_changes(match):
+    table = match("Ada", "Bo")
+    table.join("Ada", "Bo")
+    table.resign("Ada", "Bo")
+    table.room.ratings = Ratings(race=table.race.id, changes=[])
+    table.ask("Bo", Rematch(table.race.id))
+    table.start()
+    assert table.room.ratings is None

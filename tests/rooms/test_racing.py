@@ -146,3 +146,21 @@ def test_credit_lowers_the_time_of_a_standing(race):
     table.play("Bo", "Qd+Ac", round_trip=100)
     table.stop()
     assert [(s.name, s.time_ms) for s in table.standings.values()] == [("Bo", 900), ("Ada", 990)]
+
+
+def test_who_leaves_and_comes_back_has_their_round_trip_measured_afresh(race):
+    table = race("Ada", credit=True)
+    credits_for(table, 10)
+    table.leave("Ada")
+    table.join("Ada")
+    table.start()
+    assert credits_for(table, 200) == [200]
+
+
+def test_after_a_crash_the_clock_goes_on_from_the_last_move(race):
+    table = race("Ada")
+    table.wait(5000)
+    table.play("Ada", "draw")
+    table.wait(2000)
+    table.restart(crash=True)
+    assert table.room.clock.read(table.now) == 5000

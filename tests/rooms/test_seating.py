@@ -116,3 +116,16 @@ def test_bots_alone_leave_a_room_deserted(lobby):
     assert not schedule.is_deserted(table.room)
     table.leave("Ada")
     assert schedule.is_deserted(table.room)
+
+
+def test_who_stands_up_and_sits_down_again_is_not_ready(lobby):
+    table = lobby("Ada")
+    for request in (Ready(), Stand(), Sit()):
+        table.ask("Ada", request)
+    assert not table.view.seats[0].ready
+
+
+def test_a_newcomer_who_drops_at_once_keeps_a_game_that_has_begun(race):
+    table = race("Ada", "Bo", countdown=0)
+    table.drop("Bo")
+    assert table.statuses == ["racing", "racing"]

@@ -1,6 +1,6 @@
 from pyramid_race.protocol.errors import Code
 from pyramid_race.protocol.options import Changes
-from pyramid_race.protocol.requests import Configure, Rematch, Stand
+from pyramid_race.protocol.requests import Configure, Rematch, ReplaceName, Stand
 from tests.rooms.harness import denied
 
 
@@ -81,3 +81,12 @@ def test_a_series_ends_when_a_round_is_due_and_nobody_is_seated(lobby):
     table.ask("Ada", Stand())
     table.wait(15_000)
     assert table.view.series.winner == "Ada"
+
+
+def test_the_host_can_replace_a_name_that_is_left_only_in_the_totals(lobby):
+    table = lobby("Ada", "Rude", rounds=2)
+    play_round(table)
+    table.leave("Rude")
+    play_round(table)
+    table.ask("Ada", ReplaceName("Rude", "Guest"))
+    assert [total.name for total in table.view.series.totals] == ["Ada", "Guest"]

@@ -3,7 +3,7 @@ import pytest
 from pyramid_race.cards import HIDDEN
 from pyramid_race.deals import commitment
 from pyramid_race.protocol.options import Changes
-from pyramid_race.protocol.requests import Configure, Moderate
+from pyramid_race.protocol.requests import Configure, Moderate, Stand
 from pyramid_race_server.rooms import views
 from tests.rooms.harness import DEAL
 
@@ -95,3 +95,19 @@ def test_a_lobby_is_listed_while_it_is_public_unlocked_and_attended(lobby):
     table.join("Ada")
     table.ask("Ada", Moderate(locked=True))
     assert views.listed(table.room) is None
+
+
+def test_a_host_who_only_watches_is_named_first(lobby):
+    table = lobby("Ada")
+    table.join("Bo", watch=True)
+    table.ask("Ada", Stand())
+    assert [member.name for member in views.watchers(table.room).members] == ["Ada", "Bo"]
+
+
+def test_the_answer_to_a_move_is_the_same_after_the_game_is_over(race):
+    table = race("Ada")
+    racer = table.race.seats["Ada"]
+    table.play("Ada", "Qd+Ac", "draw")
+    answer = views.moved(table.race, racer, 2, None, legal=False)
+    table.win("Ada")
+    assert views.moved(table.race, racer, 2, None, legal=False) == answer

@@ -134,6 +134,7 @@ class FakeServer:
         self.listed = {}
         self.bots = {}
         self.notices = []
+        self.searches = []
         self.boot()
 
     def boot(self, **settings):
@@ -145,7 +146,7 @@ class FakeServer:
             random=Random(self.timeline.now),
             store=self.store,
             solver=SimpleNamespace(
-                find_deal=lambda rules, found: after(1, found, DEAL),
+                find_deal=self._find_deal,
                 judge=lambda rules, deck, judged: after(1000, judged, "winnable"),
             ),
             bots=SimpleNamespace(
@@ -193,3 +194,7 @@ class FakeServer:
         connections = await self.lobby(*names, **options)
         connections[0].ask(requests.Start())
         return connections
+
+    def _find_deal(self, rules, found):
+        self.searches.append(rules)
+        self.timeline.after(1, found, DEAL)

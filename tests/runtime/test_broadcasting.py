@@ -2,7 +2,17 @@
 
 from pyramid_race.protocol.answers import Error, Ok
 from pyramid_race.protocol.errors import Code
-from pyramid_race.protocol.requests import AddBot, Kick, Moderate, Ready, Say, Start
+from pyramid_race.protocol.options import Changes
+from pyramid_race.protocol.requests import (
+    AddBot,
+    Configure,
+    Kick,
+    Moderate,
+    Ready,
+    Say,
+    Stand,
+    Start,
+)
 from pyramid_race.protocol.updates import (
     Chat,
     Clock,
@@ -50,7 +60,8 @@ async def test_no_card_is_sent_before_the_countdown_ends(fake):
     assert ada.all(Race) and bo.all(Race)
     assert ada.all(Deal | OwnGame) == bo.all(Deal | OwnGame) == []
     fake.wait(3000)
-    assert ada.last(OwnGame).cards == bo.last(Deal).pyramid == WIN.deck[:28]
+    assert ada.last(OwnGame).cards == WIN.deck[:28]
+    assert ada.last(Deal).pyramid == bo.last(Deal).pyramid == WIN.deck[:28]
 
 
 async def test_with_spectating_off_a_watcher_gets_cards_only_after_the_race(fake):
@@ -126,9 +137,13 @@ async def test_a_newcomer_gets_the_last_fifty_lines_of_chat(fake):
 async def test_a_refusal_names_its_cause(fake):
     fake.boot(max_bots=0)
     [ada] = await fake.lobby("Ada")
-    for request in (AddBot(), Moderate(chat=False), Say("hello"), Start()):
+    for request in (AddBot(), Say(" "), Moderate(chat=False), Say("hello"), Start()):
         ada.ask(request)
-    assert [error.code for error in ada.all(Error)] == [Code.TOO_MANY_BOTS, Code.CHAT_OFF]
+    assert [error.code for error in ada.all(Error)] == [
+        Code.TOO_MANY_BOTS,
+        Code.BAD_CHAT,
+        Code.CHAT_OFF,
+    ]
     ada = await fake.join("Ada", legal=True)
     ada.play("nonsense")
     assert ada.last(Refused).code == Code.BAD_MOVE
@@ -143,7 +158,32 @@ async def test_someone_kicked_is_told_so_and_hears_no_more(fake):
     assert cy.last(You).seat == 2
 
 
-async def test_the_host_is_sent_the_solvers_verdict(fake):
+async def test_the_host_is_sent_the_solvers_verdict_on_each_chosen_deal(fake):
     [ada] = await fake.lobby("Ada", seed="giza")
     fake.wait(1000)
-    assert [you.verdict for you in ada.all(You)] == ["pending", "winnable"]
+    ada.ask(Configure(Changes(seed="luxor")), wait=1300)
+    assert [you.verdict for you in ada.all(You)] == ["pending", "winnable"] * 2
+
+
+async def test_the_last_progress_arrives_before_the_results(fake):
+    ada, bo = await fake.race("Ada", "Bo", players=1)
+    ada.play(*WIN.moves)
+    progress, results = bo.all(Progress | Results)[-2:]
+    assert isinstance(results, Results)
+    assert progress.racers[0].status == "won"
+
+
+async def test_who_stands_up_is_among_the_watchers_before_the_answer(fake):
+    [ada] = await fake.lobby("Ada")
+    ada.ask(Ready(), wait=0)
+    ada.ask(Stand(ref=7))
+    messages = ada.all(Watchers | Ok)
+    assert messages[messages.index(Ok(ref=7)) - 1].count == 1
+
+
+async def test_a_new_host_is_sent_the_verdict(fake):
+    ada, bo = await fake.lobby("Ada", "Bo", seed="giza")
+    fake.wait(1000)
+    await fake.run(fake.manager.leave(CODE, ada))
+    fake.wait(300)
+    assert [you.verdict for you in bo.all(You)] == [None, "winnable"]

@@ -2,11 +2,15 @@
 
 import asyncio
 
+from msgspec import msgpack
+
 from pyramid_race.protocol.answers import Error
 from pyramid_race.protocol.errors import Code
-from pyramid_race.protocol.requests import AddBot, Ready, Say
+from pyramid_race.protocol.options import Changes
+from pyramid_race.protocol.requests import AddBot, Configure, Ready, Say
 from pyramid_race.protocol.updates import Chat, Clock, OwnGame, Race, Removed, Results, Room
-from pyramid_race_server.runtime.notices import Banned, Forgotten, Renamed
+from pyramid_race_server.rooms import factories
+from pyramid_race_server.runtime.notices import Banned, Forgotten, Notice, Renamed
 from tests.rooms.harness import denied
 from tests.runtime.harness import CODE
 
@@ -115,3 +119,84 @@ async def test_the_banned_and_the_deleted_leave_and_the_deleted_take_their_chat(
     await fake.manager.publish(Banned("Cy"))
     di = await fake.join("Di")
     assert (seated(di), di.all(Chat)) == (["Ada", "Di"], [])
+
+
+async def test_earlier_chat_bears_its_authors_new_name(fake):
+    [ada] = await fake.lobby("Ada")
+    ada.ask(Say("hello"))
+    await fake.manager.publish(Renamed("Ada", "Adele"))
+    assert (await fake.join("Bo")).last(Chat).name == "Adele"
+
+
+def test_each_notice_keeps_its_kind_on_the_way_to_another_node():
+    notices = [Renamed("Ada", "Adele"), Forgotten("Ada"), Banned("Ada")]
+    assert msgpack.decode(msgpack.encode(notices), type=list[Notice]) == notices
+
+
+async def test_a_room_searches_for_one_deal_at_a_time_however_often_its_rules_change(fake):
+    [ada] = await fake.lobby("Ada")
+    for redeals in (0, 1, 3):
+        ada.ask(Configure(Changes(redeals=redeals)), wait=0)
+    fake.wait(300)
+    assert [rules.redeals for rules in fake.searches] == [2, 0, 3]
+
+
+async def test_a_check_for_members_only_hides_the_room_from_others(fake):
+    await fake.lobby("Ada")
+    await fake.manager.check(CODE, "Ada", members_only=True)
+    with denied(Code.NO_SUCH_ROOM):
+        await fake.manager.check(CODE, "Bo", members_only=True)
+
+
+async def test_a_room_counts_against_its_opener_until_it_sleeps(fake):
+    fake.boot(max_rooms_per_address=1)
+    await fake.run(fake.manager.open(factories.lobby("Ada", Changes()), opener="an address"))
+    with denied(Code.TOO_MANY):
+        fake.services.limits.take_new_room("an address", 0)
+    fake.wait(11_000)
+    fake.services.limits.take_new_room("an address", 0)
+
+
+async def test_an_overloaded_server_opens_no_room_but_honours_an_invite(fake):
+    await fake.open()
+    fake.wait(11_000)
+    fake.manager.overloaded = True
+    with denied(Code.SERVER_FULL):
+        await fake.open(code="OTHER")
+    assert seated(await fake.join("Ada")) == ["Ada"]
+
+
+async def test_a_deadline_that_has_passed_comes_before_a_request(fake):
+    [ada] = await fake.race("Ada", time_limit=1)
+    fake.timeline.now += 2000  # no timer has rung yet
+    ada.resign()
+    assert ada.last(Results).ending == "time_limit"
+
+
+async def test_a_newcomer_who_has_made_a_request_keeps_their_seat_if_they_drop(fake):
+    ada, bo = await fake.lobby("Ada", "Bo")
+    bo.ask(Ready())
+    bo.drop()
+    assert [seat.connected for seat in ada.last(Room).seats] == [True, False]
+
+
+async def test_a_room_is_not_idle_while_it_races(fake):
+    fake.boot(idle_room_seconds=100)
+    [ada] = await fake.race("Ada")
+    fake.wait(200_000)
+    assert ada.all(Removed) == []
+
+
+async def test_a_woken_lobby_shows_nothing_of_its_last_race(fake):
+    [ada] = await fake.race("Ada")
+    await fake.run(fake.manager.leave(CODE, ada))
+    bo = await fake.join("Bo")
+    assert (bo.last(Room).phase, bo.all(Race | Results)) == ("lobby", [])
+
+
+async def test_a_replaced_tab_hears_nothing_of_what_its_successors_arrival_sets_off(fake):
+    [first] = await fake.race("Ada", time_limit=1)
+    fake.timeline.now += 2000  # no timer has rung yet
+    second = await fake.join("Ada", instance="second")
+    assert second.all(Results)
+    assert isinstance(first.received[-1], Removed)

@@ -4,8 +4,8 @@ import pytest
 
 from pyramid_race.protocol.answers import Error, Ok
 from pyramid_race.protocol.errors import Code
-from pyramid_race.protocol.requests import AddBot, Ready
-from pyramid_race.protocol.updates import Clock, Moved, Ratings, Refused, Removed, Results
+from pyramid_race.protocol.requests import AddBot, Ready, ReplaceName, Say, Start
+from pyramid_race.protocol.updates import Clock, Moved, Ratings, Refused, Removed, Results, Room
 from pyramid_race_server.rooms import commands, factories
 from tests.rooms.harness import denied
 from tests.runtime.harness import CODE
@@ -87,10 +87,12 @@ async def test_a_room_claimed_elsewhere_confirms_nothing_and_sends_its_people_on
     ada, bo = await fake.lobby("Ada", "Bo")
     fake.store.claim([CODE], 0)
     bo.ask(Ready(ref=1), wait=0)
-    ada.ask(AddBot(ref=2))
+    ada.ask(AddBot(ref=2), wait=0)
+    ada.ask(Say("hello", ref=3))
     assert (ada.redirected, bo.redirected, ada.all(Ok), bo.all(Ok)) == ([CODE], [CODE], [], [])
     assert bo.last(Error).retry_ms
-    assert ada.last(Error).retry_ms is None  # sent again, it might add two bots
+    # Sent again, these might show twice.
+    assert [(error.ref, error.retry_ms) for error in ada.all(Error)] == [(2, None), (3, None)]
 
 
 async def test_a_fault_ends_the_room_and_its_invite_brings_back_what_was_stored(fake, monkeypatch):
@@ -114,6 +116,8 @@ async def test_a_rated_race_is_stored_once_and_its_ratings_follow_the_results(fa
     ada.resign()
     bo.resign()
     assert [type(message) for message in ada.all(Results | Ratings)] == [Results, Ratings]
+    bo = await fake.join("Bo")
+    assert bo.all(Ratings) == ada.all(Ratings)
     for each in (ada, bo):
         await fake.run(fake.manager.leave(CODE, each))
     assert (len(fake.store.records), fake.store.rooms) == (1, {})
@@ -125,3 +129,48 @@ async def test_a_long_lived_lobby_does_not_grow_in_the_store(fake):
         ada.ask(Ready(), wait=10)
     assert len(fake.store.rooms[CODE].events) <= 1000
     assert fake.store.state().members["Ada"].ready
+
+
+async def test_a_busy_server_keeps_the_gap_between_commits(fake):
+    fake.boot(commit_gap_ms=20)
+    [ada] = await fake.lobby("Ada")
+    fake.store.commits.clear()
+    for _ in range(100):
+        ada.ask(Ready(), wait=1)
+    assert 2 <= len(fake.store.commits) <= 6
+
+
+async def test_a_draining_room_stays_still_when_the_store_comes_back(fake):
+    [ada] = await fake.race("Ada")
+    fake.store.away = True
+    ada.play("draw")
+    fake.timeline.after(100, setattr, fake.store, "away", False)
+    await fake.run(fake.manager.drain())
+    ada.play("draw", first=2)
+    assert ada.last(Refused).code == Code.UNAVAILABLE
+
+
+async def test_a_replaced_name_outlasts_a_race_that_its_owner_missed(fake):
+    ada, rude = await fake.lobby("Ada", "Rude")
+    ada.ask(ReplaceName("Rude", "Guest"))
+    await fake.run(fake.manager.leave(CODE, rude))
+    ada.ask(Start())
+    ada.resign()
+    await fake.join("Rude")
+    assert [member.name for member in ada.last(Room).seats] == ["Ada", "Guest"]
+
+
+async def test_a_move_is_stored_with_the_credit_for_its_connections_round_trip(fake):
+    [ada] = await fake.race("Ada", credit=True)
+    ada.round_trip_ms = 70
+    ada.play("draw")
+    assert fake.store.state().race.racers[1].log[0].credit_ms == 70
+
+
+async def test_a_lost_room_does_not_show_later_what_it_failed_to_store(fake):
+    ada, bo = await fake.lobby("Ada", "Bo")
+    fake.store.claim([CODE], 0)
+    bo.received.clear()
+    ada.ask(Ready(on=False), wait=0)
+    ada.ask(Ready())
+    assert bo.received == []
