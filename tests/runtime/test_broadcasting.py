@@ -181,9 +181,11 @@ async def test_who_stands_up_is_among_the_watchers_before_the_answer(fake):
     assert messages[messages.index(Ok(ref=7)) - 1].count == 1
 
 
-async def test_a_new_host_is_sent_the_verdict(fake):
+async def test_the_verdict_goes_with_the_hosts_role(fake):
     ada, bo = await fake.lobby("Ada", "Bo", seed="giza")
     fake.wait(1000)
     await fake.run(fake.manager.leave(CODE, ada))
     fake.wait(300)
     assert [you.verdict for you in bo.all(You)] == [None, "winnable"]
+    await fake.join("Ada")
+    assert bo.last(You).verdict is None
