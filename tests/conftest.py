@@ -7,6 +7,7 @@ from pyramid_race_client import Client
 from tests.postgres import own_postgres, postgres, postgres_url  # noqa: F401
 from tests.racing import Raw
 from tests.redis_server import own_redis, redis_server  # noqa: F401
+from tests.released import released  # noqa: F401
 from tests.serving import running_server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

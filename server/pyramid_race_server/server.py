@@ -9,7 +9,7 @@ from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from random import SystemRandom
-from typing import TYPE_CHECKING, Self
+from typing import Self
 from urllib.parse import urlsplit
 
 from websockets.frames import CloseCode
@@ -39,9 +39,6 @@ from pyramid_race_server.store.async_store import AsyncStore
 from pyramid_race_server.store.entries import StoreRefused
 from pyramid_race_server.store.store import open_store
 from pyramid_race_server.tasks import Tasks
-
-if TYPE_CHECKING:
-    from pyramid_race_server.cluster.membership import Membership
 
 log = logging.getLogger(__name__)
 
@@ -92,7 +89,7 @@ class Server:
 
     async def _start(self) -> None:
         settings, undo = self._settings, self._undo
-        membership = _membership(settings) if settings.redis else None
+        make_router = cluster.router_factory(settings) if settings.redis else None
         listening = undo.enter_context(_bind(settings))
         port = listening.getsockname()[1]
         self.url = addresses.local_url(settings, port)
@@ -105,7 +102,7 @@ class Server:
         await store.call(store.blocking.claim_server, bool(settings.redis))
 
         self.services = self._build_services(store)
-        self._assemble(self.services, membership)
+        self._assemble(self.services, make_router)
         undo.push_async_callback(self._stop)
         await self.router.start()
         listener = await asyncio.get_running_loop().create_server(
@@ -135,17 +132,15 @@ class Server:
             local_only=addresses.is_loopback(urlsplit(self.base_url).hostname or ""),
         )
 
-    def _assemble(self, services: Services, membership: "Membership | None") -> None:
+    def _assemble(self, services: Services, make_router: cluster.RouterFactory | None) -> None:
         listings = Listings(services.clock)
         self.sessions = SessionRegistry(services.settings.max_connections)
         self.manager = RoomManager(services, listings.update, self.sessions.notify)
         self.matchmaker = Matchmaker(services, self.manager.open)
         self.router: RoomRouter = self.manager
         queue: MatchQueue = self.matchmaker
-        if membership:
-            from pyramid_race_server.cluster.router import ClusterRouter
-
-            node = ClusterRouter(membership, services, self.manager, self.matchmaker, listings)
+        if make_router:
+            node = make_router(services, self.manager, self.matchmaker, listings)
             self.router, queue = node, node.queue
         new_session = partial(
             Session,
@@ -213,13 +208,6 @@ class Server:
             with suppress(Denied):
                 await store.call(store.blocking.upkeep, self._clock.wall(), keep_days)
             await asyncio.sleep(UPKEEP_SECONDS)
-
-
-def _membership(settings: Settings) -> "Membership":
-    cluster.check_requirements(settings)
-    from pyramid_race_server.cluster.membership import Membership
-
-    return Membership(settings.redis, settings.lease_ms)
 
 
 def _bind(settings: Settings) -> socket.socket:

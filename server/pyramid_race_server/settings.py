@@ -7,14 +7,13 @@ from pyramid_race.protocol.codec import MAX_NESTING
 from pyramid_race.protocol.invites import DEFAULT_PORT
 
 
-def _setting(default: object, metavar: str, summary: str, least: float = 0) -> Any:
-    return field(default=default, metadata={"metavar": metavar, "help": summary, "least": least})
+def _setting(default: object, metavar: str, summary: str, least: float = 0, **more: bool) -> Any:
+    metadata = {"metavar": metavar, "help": summary, "least": least, **more}
+    return field(default=default, metadata=metadata)
 
 
 def _limit(default: int, summary: str, least: int = 1) -> Any:
-    return field(
-        default=default, metadata={"metavar": "N", "help": summary, "least": least, "limit": True}
-    )
+    return _setting(default, "N", summary, least, limit=True)
 
 
 @dataclass(frozen=True, kw_only=True)

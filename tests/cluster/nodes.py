@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from pyramid_race.verify import read_record, verify
 from pyramid_race_server.clock import Clock
-from tests.serving import ServerProcess, SkippingClock, fetch, running_server
+from tests.serving import COMMAND, ServerProcess, SkippingClock, fetch, running_server
 
 SHORT_LEASE_MS = 1500
 LONG_LEASE_MS = 60_000  # so that a busy test machine makes no node look dead
@@ -53,12 +53,12 @@ class Cluster:
             journal._clock, journal._began_at = Clock(), 0
         return node
 
-    async def add_process(self, **settings):
+    async def add_process(self, command=COMMAND, **settings):
         flags = [
             f"--{name.replace('_', '-')}={value}"
             for name, value in (self._settings | {"max_lag_ms": 60_000} | settings).items()
         ]
-        self.nodes.append(node := ServerProcess(self._home, *flags))
+        self.nodes.append(node := ServerProcess(self._home, *flags, command=command))
         return await self._undo.enter_async_context(node)
 
     async def stop(self, node):

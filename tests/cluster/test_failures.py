@@ -84,6 +84,23 @@ async def test_the_owner_is_killed(cluster, postgres_url):
         assert len(cluster.owners_of(race.code)) == 1
 
 
+async def test_a_released_node_shares_a_race_and_hands_it_over(cluster, postgres_url, released):
+    owner = await cluster.add_process(released.command)
+    await cluster.add()
+    async with race_on(cluster) as race:
+        assert await owner.terminate() == 0
+        await race.finish(postgres_url)
+
+
+async def test_a_released_node_relays_its_racer_to_this_one(cluster, postgres_url, released):
+    await cluster.add_process(released.command)
+    await cluster.add()
+    cluster.nodes.reverse()
+    async with race_on(cluster) as race:
+        assert cluster.owners_of(race.code) == cluster.nodes[:1]
+        await race.finish(postgres_url)
+
+
 async def test_a_dead_nodes_rooms_are_taken_over_though_nobody_asks(cluster):
     owner = await cluster.add_process()
     heir = await cluster.add()

@@ -148,4 +148,4 @@ async def test_nothing_of_an_empty_room_stays_on_a_node_or_in_redis(server, conn
     for node in server.nodes:
         router = node.router
         assert not (rooms_on(node) or router._relays or list(router.links.connections()))
-        assert not (node.manager._waiters or router.ownership._acquiring)
+        assert not router.ownership._acquiring

@@ -9,14 +9,15 @@ from websockets.frames import Frame, Opcode
 from pyramid_race.protocol import answers
 from pyramid_race.protocol.codec import JSON, MSGPACK
 from pyramid_race.protocol.invites import socket_url
+from pyramid_race_server.net.websocket import build_frame
 
 
 @pytest.mark.parametrize(("codec", "opcode"), [(JSON, Opcode.TEXT), (MSGPACK, Opcode.BINARY)])
-async def test_a_shared_frame_is_unmasked_and_of_its_codecs_kind(server, codec, opcode):
-    for length in (0, 126, 70_000):
+def test_frames_are_built_as_the_library_builds_them(codec, opcode):
+    for length in (*range(200), *range(65_450, 65_550)):
         message = answers.Error("invalid", "x" * length)
         expected = Frame(opcode, codec.encode(message)).serialize(mask=False)
-        assert server.connections.frame(message, codec) == expected
+        assert build_frame(message, codec) == expected
 
 
 async def test_whole_frames_and_fragments_mix_on_one_connection(server):

@@ -3,11 +3,9 @@
 from datetime import datetime
 
 from pyramid_race.cards import SUIT_SYMBOLS, Card, Move
-from pyramid_race.protocol.options import Options
+from pyramid_race.protocol.options import OPTIONS, Options
 from pyramid_race.rules import PRESETS, Preset, Rules
 from pyramid_race_client.terminal.language import Words
-
-_TIMES = ("time_limit", "countdown", "finish_window")
 
 
 def rank_face(card: Card) -> str:
@@ -57,7 +55,7 @@ def option_text(words: Words, options: Options, name: str) -> str:
     setting = getattr(options, name)
     if setting is None or isinstance(setting, bool):
         return words("value.on" if setting else "value.off")
-    if name in _TIMES:
+    if OPTIONS[name].kind == "seconds":
         if setting and setting % 60 == 0:
             return words("minutes", count=int(setting // 60))
         return words("seconds", count=setting)

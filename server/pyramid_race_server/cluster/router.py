@@ -64,9 +64,7 @@ class ClusterRouter:
         gauge("nodes", "Nodes on the roster, as this one sees it", lambda: len(self.leases.nodes))
         gauge("redis_up", "1 while this node reaches Redis", lambda: self._has_redis)
         gauge("relayed", "Connections whose room is on another node", lambda: len(self._relays))
-        counter(
-            "takeovers", "Rooms in use that this node took over", lambda: self.ownership.takeovers
-        )
+        counter("takeovers", "Rooms in use that it took over", lambda: self.ownership.takeovers)
         counter("link_breaks", "Links ended by a gap or by silence", lambda: self.links.breaks)
 
     @property
@@ -128,9 +126,8 @@ class ClusterRouter:
                 await self._manager.enter(code, connection, watch=watch, resume=resume)
                 return
             except Elsewhere as there:
-                relay = self._relays[connection] = self.links.to(there.node).new_relay(
-                    connection, code
-                )
+                link = self.links.to(there.node)
+                relay = self._relays[connection] = link.new_relay(connection, code)
         await relay.link.call(wire.Enter(relay.number, connection.identity, code, watch, resume))
 
     def dispatch(self, code: str, connection: Connection, request: requests.RoomRequest) -> None:

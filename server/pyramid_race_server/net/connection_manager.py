@@ -5,10 +5,6 @@ from collections.abc import Callable
 from itertools import cycle
 from typing import Protocol
 
-import websockets.protocol
-
-from pyramid_race.protocol.codec import Codec
-from pyramid_race.protocol.message import Message
 from pyramid_race_server.net.addresses import Proxies, origin_of
 from pyramid_race_server.net.http import HttpRoutes
 from pyramid_race_server.services import Services
@@ -42,7 +38,6 @@ class ConnectionManager:
         self._groups: list[set[Socket]] = [set() for _ in range(_GROUPS)]
         self._next_group = cycle(self._groups)
         self._unflushed: list[Socket] = []
-        self._framer = websockets.protocol.Protocol(websockets.protocol.Side.SERVER)
         self._loop = asyncio.get_running_loop()
 
     def sockets(self) -> list[Socket]:
@@ -58,12 +53,6 @@ class ConnectionManager:
         for group in cycle(self._groups):
             await asyncio.sleep(self.services.settings.ping_seconds / _GROUPS)
             _keep_alive(group)
-
-    def frame(self, message: Message, codec: Codec) -> bytes:
-        """A server's frames are not masked, so one serves every connection."""
-        send = self._framer.send_binary if codec.binary else self._framer.send_text
-        send(codec.encode(message))
-        return self._framer.data_to_send()[0]
 
     def flush_soon(self, websocket: Socket) -> None:
         """Writes are the cost, so all that one turn of the loop has for a socket goes in one."""

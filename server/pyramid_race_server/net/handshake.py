@@ -18,6 +18,7 @@ from pyramid_race_server.net.websocket import WebSocket
 
 MAX_REQUEST_BYTES = 32 * 1024
 DOWNLOAD_SECONDS = 60
+_ONLY_GET = "Only GET and HEAD, without a body, are served."
 
 
 class Handshake(asyncio.Protocol):
@@ -45,7 +46,7 @@ class Handshake(asyncio.Protocol):
             return
         if len(manager.transports) > manager.most_sockets or sockets.is_full(share):
             services.metrics.cut_off["full"] += 1
-            self._answer(plain(HTTPStatus.SERVICE_UNAVAILABLE, "The server is full."))
+            self._refuse(HTTPStatus.SERVICE_UNAVAILABLE, "The server is full.")
         elif not manager.proxies.trusts(self._peer):
             self._counted_as = share
             sockets.add(share)
@@ -60,9 +61,7 @@ class Handshake(asyncio.Protocol):
         self._head += data
         head, end, rest = self._head.partition(b"\r\n\r\n")
         if len(head) > MAX_REQUEST_BYTES:
-            self._answer(
-                plain(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, "The request is too large.")
-            )
+            self._refuse(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, "The request is too large.")
         elif end:
             self._http.receive_data(head + end)
             match self._http.events_received():
@@ -72,19 +71,17 @@ class Handshake(asyncio.Protocol):
                     self._answering = True
                     self._services.tasks.spawn(self._serve(request))
                 case _:
-                    self._answer(
-                        plain(
-                            HTTPStatus.BAD_REQUEST, "Only GET and HEAD, without a body, are served."
-                        )
-                    )
+                    self._refuse(HTTPStatus.BAD_REQUEST, _ONLY_GET)
 
     def eof_received(self) -> bool:
         return self._answering  # a client may close its half and still wait for the page
 
     async def _serve(self, request: Request) -> None:
-        self._answer(
-            await self._manager.routes.respond(request, self._peer, self._address(request))
-        )
+        routes = self._manager.routes
+        self._answer(await routes.respond(request, self._peer, self._address(request)))
+
+    def _refuse(self, status: HTTPStatus, why: str) -> None:
+        self._answer(plain(status, why))
 
     def _answer(self, response: Response) -> None:
         self._answering = True
@@ -101,7 +98,7 @@ class Handshake(asyncio.Protocol):
         for origin in headers.get_all("Origin"):
             if origin.lower() not in manager.origins and not is_own_origin(origin, host):
                 manager.services.metrics.cut_off["origin"] += 1
-                self._answer(plain(HTTPStatus.FORBIDDEN, "Pages of that origin may not connect."))
+                self._refuse(HTTPStatus.FORBIDDEN, "Pages of that origin may not connect.")
                 return
         response = self._http.accept(request)
         if response.status_code != HTTPStatus.SWITCHING_PROTOCOLS:

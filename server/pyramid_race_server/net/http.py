@@ -59,12 +59,9 @@ class HttpRoutes:
     async def _route(self, request: Request, peer: str, address: str) -> Response:
         path = request.path.partition("?")[0]
         if path == "/healthz":
-            ready = self._is_ready()
-            return (
-                plain(HTTPStatus.OK, "ok")
-                if ready
-                else plain(HTTPStatus.SERVICE_UNAVAILABLE, "not ready")
-            )
+            if self._is_ready():
+                return plain(HTTPStatus.OK, "ok")
+            return plain(HTTPStatus.SERVICE_UNAVAILABLE, "not ready")
         if path == "/metrics" and self._may_read_metrics(request, peer):
             body = self._services.metrics.render()
             return _file(request, File(body, "text/plain; version=0.0.4; charset=utf-8"))

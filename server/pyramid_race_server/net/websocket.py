@@ -2,12 +2,14 @@
 
 import asyncio
 import os
+import struct
 
 from websockets.frames import CloseCode, Frame, Opcode
 from websockets.protocol import Protocol, Side, State
 
 from pyramid_race.protocol.codec import Codec
 from pyramid_race.protocol.errors import Close
+from pyramid_race.protocol.message import Message
 from pyramid_race_server.clock import Timer
 from pyramid_race_server.net.connection_manager import ConnectionManager
 from pyramid_race_server.runtime.connection import OutgoingMessage
@@ -17,6 +19,15 @@ CLOSING_MS = 2000
 FIRST_PINGS = 3  # in a row after hello, so that the round trip is known before a race
 _SLICE = 2048  # parsed at a time, so that a flood is cut off long before all of it is read
 _DATA_OPCODES = (Opcode.BINARY, Opcode.TEXT, Opcode.CONT)
+
+
+def build_frame(message: Message, codec: Codec) -> bytes:
+    """A server's frames are not masked, so one serves every connection (RFC 6455, section 5.2)."""
+    payload, first = codec.encode(message), 0x82 if codec.binary else 0x81
+    if (length := len(payload)) < 126:
+        return struct.pack("!BB", first, length) + payload
+    layout, mark = ("!BBH", 126) if length < 1 << 16 else ("!BBQ", 127)
+    return struct.pack(layout, first, mark, length) + payload
 
 
 class WebSocket(asyncio.Protocol):
@@ -56,9 +67,8 @@ class WebSocket(asyncio.Protocol):
         if self._counted:
             connections.add(self.address)
         if full:
-            self._cut_off(
-                "address", CloseCode.TRY_AGAIN_LATER, "too many connections from your address"
-            )
+            why = "too many connections from your address"
+            self._cut_off("address", CloseCode.TRY_AGAIN_LATER, why)
         self.data_received(early_frames)
 
     def greeted(self) -> None:
@@ -68,7 +78,7 @@ class WebSocket(asyncio.Protocol):
     def send(self, outgoing: OutgoingMessage) -> None:
         frame = outgoing.frames.get(self.codec)
         if frame is None:
-            frame = outgoing.frames[self.codec] = self._manager.frame(outgoing.message, self.codec)
+            frame = outgoing.frames[self.codec] = build_frame(outgoing.message, self.codec)
         if self._open:
             if not self._unsent:
                 self._manager.flush_soon(self)

@@ -50,9 +50,8 @@ class RoomSpec(Struct):
 def lobby(creator: str, changes: Changes) -> RoomSpec:
     """Raises Denied for options that cannot be used."""
     options = change_options(Options(), changes)
-    return RoomSpec(
-        State("", "lobby", options, host_commands.change_dealing(Dealing(), changes), creator)
-    )
+    dealing = host_commands.change_dealing(Dealing(), changes)
+    return RoomSpec(State("", "lobby", options, dealing, creator))
 
 
 def ghost_race(creator: str, changes: Changes, record: Record, players: dict[int, str]) -> RoomSpec:

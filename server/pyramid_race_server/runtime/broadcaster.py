@@ -51,10 +51,10 @@ class Broadcaster:
         return self.connections.pop(player, None)
 
     def send(self, connection: Connection, message: Message) -> None:
-        self._outbox.post((connection,), OutgoingMessage(message))
+        self._outbox.post((connection,), message)
 
     def broadcast(self, message: Message) -> None:
-        self._outbox.post(self.connections.values(), OutgoingMessage(message))
+        self._outbox.post(self.connections.values(), message)
 
     def note_member(self, player: str) -> None:
         """Something about this person has changed."""
@@ -86,7 +86,7 @@ class Broadcaster:
     def say(self, player: str, text: str) -> None:
         line = self._chat.add(self._room, player, text)
         recipients = self._spectators.connections if line.spectator else self.connections
-        self._outbox.post(recipients.values(), OutgoingMessage(line))
+        self._outbox.post(recipients.values(), line)
 
     def report(self, happened: list[events.Event], now: int) -> None:
         """Follows up a command's events. The room is already in its state after them all."""
@@ -246,8 +246,8 @@ class Broadcaster:
     def _deal(self, race: Race) -> None:
         racers = [each for player, each in self.connections.items() if player in race.seats]
         others = [each for player, each in self.connections.items() if player not in race.seats]
-        self._outbox.post(racers, OutgoingMessage(views.deal(race, for_racer=True)))
-        self._outbox.post(others, OutgoingMessage(views.deal(race, for_racer=False)))
+        self._outbox.post(racers, views.deal(race, for_racer=True))
+        self._outbox.post(others, views.deal(race, for_racer=False))
         self.changed_seats.update(race.racers)
 
     def _release_finished(self, race: Race) -> None:
@@ -260,14 +260,12 @@ class Broadcaster:
         if race.ending:
             self._spectators.forget()
         elif race.dealt:
-            self._outbox.post(
-                moving.values(), OutgoingMessage(self._spectators.everything(self._room, race))
-            )
+            self._outbox.post(moving.values(), self._spectators.everything(self._room, race))
         for line in self._chat.hidden_in(race.id):
-            self._outbox.post(moving.values(), OutgoingMessage(line))
+            self._outbox.post(moving.values(), line)
 
     def _flush_progress(self, race: Race) -> None:
         for group in (self._racers, self._spectators):
             if news := group.news(self._room, race, self.changed_seats):
-                self._outbox.post(group.connections.values(), OutgoingMessage(news))
+                self._outbox.post(group.connections.values(), news)
         self.changed_seats.clear()

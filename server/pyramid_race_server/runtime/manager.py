@@ -8,7 +8,7 @@ from functools import partial
 from pyramid_race.protocol import answers, requests, updates
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.invites import new_code
-from pyramid_race_server.rooms import events, views
+from pyramid_race_server.rooms import events, seating, views
 from pyramid_race_server.rooms.factories import RoomSpec
 from pyramid_race_server.rooms.modes import no_such_room
 from pyramid_race_server.rooms.room import Room
@@ -42,7 +42,6 @@ class RoomManager:
         self._services = services
         self._list_room = list_room
         self._on_notice = on_notice
-        self._waiters: dict[str, set[asyncio.Future[bool]]] = {}
 
     @property
     def ready(self) -> bool:
@@ -96,11 +95,11 @@ class RoomManager:
 
     def drop(self, code: str, connection: Connection) -> None:
         if runner := self.rooms.get(code):
-            runner.drop(connection)
+            runner.remove(connection, seating.drop)
 
     async def leave(self, code: str, connection: Connection) -> None:
         if runner := self.rooms.get(code):
-            runner.leave(connection)
+            runner.remove(connection, seating.leave)
             await self._stored(runner)
 
     async def publish(self, notice: Notice) -> None:
@@ -208,15 +207,8 @@ class RoomManager:
         if runner.life == "gone":
             return False
         waiter: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
-        runner.journal.outbox.then(partial(_resolve, waiter, True))
-        if waiter.done():
-            return True
-        waiters = self._waiters.setdefault(runner.code, set())
-        waiters.add(waiter)
-        try:
-            return await waiter
-        finally:
-            waiters.discard(waiter)
+        runner.journal.when_stored(partial(_resolve, waiter))
+        return await waiter
 
     def _no_space(self, spec: RoomSpec | None) -> Denied | None:
         """Why there is no space for this new room, or with None for a stored one."""
@@ -232,8 +224,6 @@ class RoomManager:
 
     def _on_gone(self, code: str) -> None:
         del self.rooms[code]
-        for waiter in self._waiters.pop(code, ()):
-            _resolve(waiter, False)
         self._services.limits.room_gone(code)
         self.ownership.release(code)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from pyramid_race.protocol.message import Message
 from pyramid_race.protocol.updates import Removed
 from pyramid_race_server.runtime.connection import Connection, OutgoingMessage
 
@@ -20,12 +21,8 @@ class Outbox:
         if self._behind_next is None:
             self._behind_next = []
 
-    def post(self, connections: Iterable[Connection], outgoing: OutgoingMessage) -> None:
-        self._add((tuple(connections), outgoing))
-
-    def then(self, callback: Callable[[], None]) -> None:
-        """Calls back once all that was posted so far has left."""
-        self._add(callback)
+    def post(self, connections: Iterable[Connection], message: Message) -> None:
+        self.then((tuple(connections), OutgoingMessage(message)))
 
     def commit_began(self) -> None:
         self._behind_commit, self._behind_next = self._behind_next, None
@@ -43,11 +40,10 @@ class Outbox:
         items = [*(self._behind_commit or ()), *(self._behind_next or ())]
         self._behind_commit = self._behind_next = None
         posts = [item for item in items if isinstance(item, tuple)]
-        return [
-            each for to, outgoing in posts if isinstance(outgoing.message, Removed) for each in to
-        ]
+        return [each for to, sent in posts if isinstance(sent.message, Removed) for each in to]
 
-    def _add(self, item: _Item) -> None:
+    def then(self, item: _Item) -> None:
+        """Sends the message, or calls back, once all that was posted so far has left."""
         if self._behind_next is not None:
             self._behind_next.append(item)
         elif self._behind_commit is not None:

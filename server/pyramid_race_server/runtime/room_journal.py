@@ -1,6 +1,8 @@
 """One room's share of each group commit, and the messages that wait for it."""
 
 import logging
+from collections.abc import Callable
+from functools import partial
 from typing import Protocol
 
 from pyramid_race_server.rooms import events, outcome
@@ -44,6 +46,7 @@ class RoomJournal:
         self._finished: tuple[outcome.FinishedRace, ...] = ()
         self._sleep_until: float | None = None
         self._ending = self._committing_last = False
+        self._waiters: dict[Callable[[bool], None], None] = {}
         self._move_times: list[int] = []  # when the moves of the next commit arrived
         self._committing_move_times: list[int] = []
 
@@ -67,6 +70,11 @@ class RoomJournal:
             self.outbox.hold()
             self._commits.add(self)
 
+    def when_stored(self, waiter: Callable[[bool], None]) -> None:
+        """Gives True once all so far is stored and sent, or False if the room is lost first."""
+        self._waiters[waiter] = None
+        self.outbox.then(partial(self._wake, waiter))
+
     def end(self, *, keep_invite: bool) -> None:
         """The next commit is the room's last. It deletes the room, unless the invite is kept."""
         self._ending = True
@@ -83,6 +91,8 @@ class RoomJournal:
     def close(self) -> None:
         self.owner = None
         self._commits.remove(self)
+        for waiter in self._waiters:
+            waiter(False)
 
     def take_append(self) -> Append:
         self.outbox.commit_began()
@@ -112,6 +122,10 @@ class RoomJournal:
         for arrived_at in self._committing_move_times:
             self._services.metrics.acknowledgement.observe(now - arrived_at)
         owner.on_stored(receipt, last=self._committing_last)
+
+    def _wake(self, waiter: Callable[[bool], None]) -> None:
+        del self._waiters[waiter]
+        waiter(True)
 
     def _record_race(self) -> None:
         room, race = self._room, self._room.state.race

@@ -1,7 +1,5 @@
 """Carries out the requests of one room's connections, and answers them."""
 
-from functools import partial
-
 from msgspec.structs import replace
 
 from pyramid_race.protocol import answers, requests, updates
@@ -12,7 +10,7 @@ from pyramid_race.text import BadText
 from pyramid_race_server.rooms import commands, racing, views
 from pyramid_race_server.rooms.room import Room
 from pyramid_race_server.runtime.broadcaster import Broadcaster
-from pyramid_race_server.runtime.connection import Connection, refusal, refuse_lost, refused_move
+from pyramid_race_server.runtime.connection import Connection, refusal, refused_move
 from pyramid_race_server.runtime.room_journal import RoomJournal
 from pyramid_race_server.services import Services
 
@@ -27,7 +25,6 @@ class RoomRequests:
         self._journal = journal
         self._broadcaster = broadcaster
         self._services = services
-        self._unanswered: dict[object, tuple[Connection, requests.RoomRequest]] = {}
 
     def move(self, connection: Connection, move: requests.Move, now: int) -> bool:
         """Plays and answers a move. Returns whether the racer's game is over."""
@@ -64,17 +61,7 @@ class RoomRequests:
 
     def refuse(self, connection: Connection, request: requests.RoomRequest, denied: Denied) -> None:
         self._services.metrics.refusals[denied.code] += 1
-        self._journal.outbox.post((connection,), refusal(request, denied))
-
-    def track(self, connection: Connection, request: requests.RoomRequest) -> None:
-        """Remembers a request until its answer has left, in case the room is lost first."""
-        key = object()
-        self._unanswered[key] = (connection, request)
-        self._journal.outbox.then(partial(self._unanswered.__delitem__, key))
-
-    def refuse_unanswered(self) -> None:
-        for connection, request in self._unanswered.values():
-            refuse_lost(connection, request)
+        self._broadcaster.send(connection, refusal(request, denied).message)
 
     def _play(
         self, connection: Connection, move: requests.Move, now: int

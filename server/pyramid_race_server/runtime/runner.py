@@ -11,12 +11,7 @@ from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race_server.rooms import events, racing, schedule, seating
 from pyramid_race_server.rooms.room import Room
 from pyramid_race_server.runtime.broadcaster import Broadcaster
-from pyramid_race_server.runtime.connection import (
-    Connection,
-    OutgoingMessage,
-    not_in_room,
-    refusal,
-)
+from pyramid_race_server.runtime.connection import Connection, not_in_room, refusal, refuse_lost
 from pyramid_race_server.runtime.effects import ListRoom, RoomEffects
 from pyramid_race_server.runtime.room_journal import RoomJournal
 from pyramid_race_server.runtime.room_requests import RoomRequests
@@ -103,11 +98,16 @@ class RoomRunner:
 
         self._step(arrive)
 
-    def drop(self, connection: Connection) -> None:
-        self._part(connection, seating.drop)
+    def remove(self, connection: Connection, part: Callable[[Room, str, int], None]) -> None:
+        """`part` is `seating.drop` or `seating.leave`."""
+        player = connection.identity.player
 
-    def leave(self, connection: Connection) -> None:
-        self._part(connection, seating.leave)
+        def change(now: int) -> None:
+            self._broadcaster.remove(player)
+            part(self.room, player, now)
+
+        if self._broadcaster.connections.get(player) is connection:
+            self._step(change)
 
     def dispatch(self, connection: Connection, request: requests.RoomRequest) -> None:
         if self.life != "running":
@@ -121,7 +121,7 @@ class RoomRunner:
         else:
             self._step(partial(self._request, connection, request))
         if request.ref is not None:
-            self._requests.track(connection, request)
+            self.journal.when_stored(partial(_refuse_if_lost, connection, request))
 
     def rename(self, player: str, name: str) -> None:
         """An empty name is a deleted player's, who also leaves."""
@@ -191,7 +191,6 @@ class RoomRunner:
             self._stop_timers()
             self._effects.stop()
             self.journal.close()
-            self._requests.refuse_unanswered()
             self._on_gone(self.code)
 
     def on_stored(self, receipt: Receipt, *, last: bool) -> None:
@@ -271,16 +270,6 @@ class RoomRunner:
             self._settle(now)
             self._requests.confirm(connection, request, now)
 
-    def _part(self, connection: Connection, part: Callable[[Room, str, int], None]) -> None:
-        player = connection.identity.player
-
-        def change(now: int) -> None:
-            self._broadcaster.remove(player)
-            part(self.room, player, now)
-
-        if self._broadcaster.connections.get(player) is connection:
-            self._step(change)
-
     def _expel(self, player: str, now: int) -> None:
         self._broadcaster.remove(player)
         if player in self.room.state.members:
@@ -303,8 +292,7 @@ class RoomRunner:
         self._services.metrics.room_failures += 1
         removed = self.journal.discard()
         self._end("failed", keep_invite=True)
-        failed = updates.Removed(code=self.code, reason="failed")
-        self.journal.outbox.post(removed, OutgoingMessage(failed))
+        self.journal.outbox.post(removed, updates.Removed(code=self.code, reason="failed"))
 
     def _end(self, reason: updates.RemovalReason, *, keep_invite: bool) -> None:
         self.life = "ending"
@@ -317,6 +305,11 @@ class RoomRunner:
     def _stop_timers(self) -> None:
         self._alarm.stop()
         self._tick.stop()
+
+
+def _refuse_if_lost(connection: Connection, request: requests.RoomRequest, stored: bool) -> None:
+    if not stored:
+        refuse_lost(connection, request)
 
 
 def _held() -> Denied:

@@ -6,7 +6,6 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, Protocol
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from pyramid_race.protocol import answers, requests, updates
@@ -59,10 +58,6 @@ class Transport(Protocol):
     def greeted(self) -> None: ...
 
 
-class _Redirect(Struct):
-    code: str
-
-
 class Session:
     """A room's `Connection`. Room requests go straight to the room; others take turns in a task."""
 
@@ -98,7 +93,7 @@ class Session:
         self._messages = TokenBucket(settings.messages_per_second, 1000, settings.message_burst)
         self._excess: TokenBucket | None = None
         self._chat: TokenBucket | None = None
-        self._backlog: deque[requests.Request | _Redirect] | None = None
+        self._backlog: deque[requests.Request | str] | None = None
         self._task: asyncio.Task[None] | None = None
 
     @property
@@ -187,7 +182,7 @@ class Session:
 
     def redirect(self, code: str) -> None:
         if self.open:
-            self._enqueue(_Redirect(code))
+            self._enqueue(code)
 
     def close(self, code: int, reason: str) -> None:
         self.transport.close(code, reason)
@@ -227,20 +222,21 @@ class Session:
         if lists is True or isinstance(request, _PUBLIC_FEATURES):
             raise Denied(Code.PRIVATE_SERVER, "this server's public features are off")
 
-    def _enqueue(self, item: requests.Request | _Redirect) -> None:
+    def _enqueue(self, item: requests.Request | str) -> None:
+        """The item is a request, or the code of a room to which the session is redirected."""
         if self._backlog is None:
             self._backlog = deque()
             self._task = self.services.tasks.spawn(self._work(self._backlog))
-        if isinstance(item, _Redirect):
+        if isinstance(item, str):
             self._backlog.appendleft(item)  # what waits for the room must find it in its new place
         else:
             self._backlog.append(item)
 
-    async def _work(self, backlog: deque[requests.Request | _Redirect]) -> None:
+    async def _work(self, backlog: deque[requests.Request | str]) -> None:
         while backlog and self.open:
             item = backlog.popleft()
-            if isinstance(item, _Redirect):
-                await self._follow(item.code)
+            if isinstance(item, str):
+                await self._follow(item)
             elif isinstance(item, requests.RoomRequest):
                 self._dispatch_to_room(item)
             else:

@@ -137,10 +137,12 @@ class Database(ABC):
         """Commits on leaving, and rolls back on any exception."""
 
     @abstractmethod
-    def claim_server(self, shared: bool) -> None: ...
+    def claim_server(self, shared: bool) -> None:
+        """Raises StoreRefused if another server runs on this database, unless both share it."""
 
     @abstractmethod
-    def ping(self) -> None: ...
+    def ping(self) -> None:
+        """Also takes the server's claim again, if it went with a restart of the database."""
 
     @abstractmethod
     def close(self) -> None: ...

@@ -20,7 +20,7 @@ BUSY_SECONDS = 2
 DIALECT = sqlite.dialect(paramstyle="named")
 
 
-class Session:
+class LockedConnection:
     """A connection that threads take turns at. Entering it begins a transaction."""
 
     def __init__(self, connection: sqlite3.Connection, begin: str) -> None:
@@ -79,11 +79,11 @@ class SqliteDatabase(Database):
                     # It holds the decks of running races. SQLite gives its side files this mode.
                     if not path.exists():
                         os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
-                self.writer = Session(_connect(path), "BEGIN IMMEDIATE")
+                self.writer = LockedConnection(_connect(path), "BEGIN IMMEDIATE")
                 opened.callback(self.writer.close)
                 _prepare(self.writer.connection, durable, str(path))
                 # With its own connection, a reader never holds up a commit.
-                self._reader = Session(_connect(path), "BEGIN") if path else self.writer
+                self._reader = LockedConnection(_connect(path), "BEGIN") if path else self.writer
                 opened.callback(self._reader.close)
             except (OSError, sqlite3.Error, DBAPIError) as error:
                 raise StoreRefused(f"cannot use {path}: {cause_of(error)}") from error

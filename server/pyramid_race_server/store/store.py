@@ -27,19 +27,13 @@ class Store:
     def __init__(self, database: Database, journal: Journal) -> None:
         self._database = database
         self.description = database.description
+        self.claim_server, self.ping = database.claim_server, database.ping
+        self.close = database.close
         self.journal = journal
         self.races = Races(database)
         self.players = Players(database)
         self.ratings = Ratings(database)
         self.daily = Dailies(database)
-
-    def claim_server(self, shared: bool) -> None:
-        """Raises StoreRefused if another server runs on this database, unless both share it."""
-        self._database.claim_server(shared)
-
-    def ping(self) -> None:
-        """Also takes the server's claim again, if it went with a restart of the database."""
-        self._database.ping()
 
     def upkeep(self, now: float, keep_days: float | None) -> None:
         """Deletes what has expired, and records older than `keep_days`."""
@@ -50,9 +44,6 @@ class Store:
         if keep_days is not None:
             self._sweep(drop_old_races, now - keep_days * DAY_SECONDS)
         self.journal.tidy()
-
-    def close(self) -> None:
-        self._database.close()
 
     def _sweep(self, drop: Callable[[Transaction, float, int], int], time_limit: float) -> None:
         for _ in range(UPKEEP_BATCHES):

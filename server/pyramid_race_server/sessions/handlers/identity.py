@@ -67,12 +67,10 @@ async def rename(session: Session, request: requests.Rename) -> answers.Identity
 
 
 async def mute(session: Session, request: requests.Mute) -> answers.Identity:
-    store = session.services.store
-    if request.player == session.identity.player or not request.player.isalnum():
+    store, player = session.services.store, session.identity.player
+    if request.player == player or not request.player.isalnum():
         raise Denied(Code.NO_SUCH_PLAYER, "that is not another player's id")
-    muted = await store.call(
-        store.players.mute, session.identity.player, request.player, request.on
-    )
+    muted = await store.call(store.players.mute, player, request.player, request.on)
     return answers.Identity(_player(session), muted)
 
 
