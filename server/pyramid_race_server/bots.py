@@ -40,8 +40,7 @@ class Bots:
             self._by_room[code] = running
 
     async def _run(self, code: str, player: str, level: Level) -> None:
-        if self._launcher is None:
-            return
+        assert self._launcher
         loop = asyncio.get_running_loop()
         ours, theirs = socket.socketpair()
         with theirs:

@@ -2,10 +2,7 @@ import pytest
 
 from pyramid_race.protocol.options import Changes
 from pyramid_race_server.rooms import factories
-
-pytest.register_assert_rewrite("tests.rooms.harness")
-
-from tests.rooms.harness import Table  # noqa: E402
+from tests.rooms.harness import Table
 
 
 @pytest.fixture

@@ -62,9 +62,8 @@ class Listings:
     def _outgoing(self) -> OutgoingMessage:
         if self._latest is None:
             rooms = {room.code: room for room in chain(*self._others.values())} | self.own
-            self._latest = OutgoingMessage(
-                Listing(nsmallest(LONGEST, rooms.values(), key=listing_order))
-            )
+            listed = nsmallest(LONGEST, rooms.values(), key=listing_order)
+            self._latest = OutgoingMessage(Listing(listed))
         return self._latest
 
 

@@ -22,10 +22,6 @@ def carry_out(room: Room, player: str, request: requests.RoomRequest, now: int) 
         raise Denied(Code.NOT_HOST, "only the host may do that")
 
 
-def _sit(room: Room, player: str, request: requests.Sit, now: int) -> None:
-    seating.sit(room, player)
-
-
 def _stand(room: Room, player: str, request: requests.Stand, now: int) -> None:
     if room.state.members[player].seat is not None and room.state.live_race:
         raise Denied(Code.WRONG_PHASE, "a seat cannot be given up during a race")
@@ -66,7 +62,7 @@ def _rematch(room: Room, player: str, request: requests.Rematch, now: int) -> No
 
 
 COMMANDS: dict[type, Callable[[Room, str, Any, int], None]] = {
-    requests.Sit: _sit,
+    requests.Sit: lambda room, player, request, now: seating.sit(room, player),
     requests.Stand: _stand,
     requests.Ready: _ready,
     requests.Resign: _resign,

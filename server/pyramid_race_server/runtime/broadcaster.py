@@ -173,9 +173,8 @@ class Broadcaster:
         """The one message that does not wait for the store, so it repeats only what is known."""
         race, clock = self._room.state.live_race, self._delivered_clock
         if race and clock and clock.race == race.id:
-            outgoing = OutgoingMessage(
-                replace(clock, time_ms=self._room.clock.time_ms, wait_ms=None)
-            )
+            stopped = replace(clock, time_ms=self._room.clock.time_ms, wait_ms=None)
+            outgoing = OutgoingMessage(stopped)
             for connection in self.connections.values():
                 connection.send(outgoing)
 

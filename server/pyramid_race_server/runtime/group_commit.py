@@ -62,7 +62,7 @@ class GroupCommit:
                 timer.cancel()
 
     def _plan(self) -> None:
-        gap_ms = self._gap_ms * (2 if self._last_size > BUSY_ROOMS_A_MS * self._gap_ms else 1)
+        gap_ms = self._gap_ms * (3 if self._last_size > BUSY_ROOMS_A_MS * self._gap_ms else 1)
         self._next = self._clock.call_later(
             self._began_at + gap_ms - self._clock.now_ms(), self._begin
         )
