@@ -9,7 +9,7 @@ Deck: TypeAlias = tuple[Card, ...]
 """52 cards: the pyramid from its apex, row by row, then the stock from its top."""
 
 Move: TypeAlias = str
-"""``"draw"``, ``"redeal"``, ``"undo"``, a king (``"Kh"``) or a pair (``"Qs+Ah"``)."""
+"""``draw``, ``redeal``, ``undo``, ``restart``, a king (``Kh``) or a pair (``Qs+Ah``)."""
 
 RANKS = "A23456789TJQK"
 SUITS = "cdhs"
@@ -24,6 +24,7 @@ VALUES: dict[Card, int] = {card: RANKS.index(card[0]) + 1 for card in CARDS} | {
 DRAW: Move = "draw"
 REDEAL: Move = "redeal"
 UNDO: Move = "undo"
+RESTART: Move = "restart"
 
 
 def value(card: Card) -> int:

@@ -4,13 +4,17 @@ import unicodedata
 from collections.abc import Iterable
 from hashlib import sha256
 from random import Random
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from pyramid_race.cards import CARDS, Card, Deck
+from pyramid_race.rules import Rules
 from pyramid_race.text import BadText
 
 MAX_SEED_LENGTH = 64
+
+DealKind: TypeAlias = Literal["easy", "no_guess", "tricky", "winnable", "any"]
 
 
 class Deal(Struct, frozen=True):
@@ -18,6 +22,15 @@ class Deal(Struct, frozen=True):
 
     deck: Deck
     seed: str | None = None
+    kind: DealKind | None = None  # what the server has proven of a deal that it chose
+
+
+class DealOrder(Struct, frozen=True):
+    """The deal that a room asks for. It is `reusable` where no two people race on it."""
+
+    rules: Rules
+    kind: DealKind = "no_guess"
+    reusable: bool = False
 
 
 def clean_seed(text: str) -> str:

@@ -9,7 +9,7 @@ from itertools import combinations
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pyramid_race.cards import DRAW, HIDDEN, REDEAL, UNDO, VALUES, Card, Deck, Move, pair
+from pyramid_race.cards import DRAW, HIDDEN, REDEAL, RESTART, UNDO, VALUES, Card, Deck, Move, pair
 from pyramid_race.deals import deck_from_seed
 from pyramid_race.layout import COVERS, DECK_MASK, DECK_SIZE, PYRAMID_MASK, PYRAMID_SIZE, ROW_PLACES
 from pyramid_race.refusals import IllegalMove, Refusal
@@ -43,18 +43,26 @@ class Game(Struct, frozen=True, gc=False):
     foundation: tuple[Card, ...] = ()
     _seen_before: int = PYRAMID_SIZE
     _previous: Game | None = None
+    retry: bool = False
 
     @classmethod
     def from_deck(
-        cls, deck: Iterable[Card], rules: Rules = _DEFAULT_RULES, *, undo: bool = False
+        cls,
+        deck: Iterable[Card],
+        rules: Rules = _DEFAULT_RULES,
+        *,
+        undo: bool = False,
+        retry: bool = False,
     ) -> Game:
         """Raises BadText unless the deck holds each card once."""
-        return cls(check_deck(deck), rules, undo)
+        return cls(check_deck(deck), rules, undo, retry=retry)
 
     @classmethod
-    def from_seed(cls, seed: str, rules: Rules = _DEFAULT_RULES, *, undo: bool = False) -> Game:
+    def from_seed(
+        cls, seed: str, rules: Rules = _DEFAULT_RULES, *, undo: bool = False, retry: bool = False
+    ) -> Game:
         """Raises BadText for an empty or overlong seed."""
-        return cls(deck_from_seed(seed), rules, undo)
+        return cls(deck_from_seed(seed), rules, undo, retry=retry)
 
     @property
     def pyramid(self) -> tuple[Card | None, ...]:
@@ -128,7 +136,7 @@ class Game(Struct, frozen=True, gc=False):
         return [self.deck[place] for place in places if place >= 0 and self.deck[place] != HIDDEN]
 
     def legal_moves(self) -> list[Move]:
-        """Kings, then pairs, then the draw or redeal. Never `undo`."""
+        """Kings, then pairs, then the draw or redeal. Never `undo` or `restart`."""
         if not ~self.gone & self._goal:
             return []
         free = self.free_cards()
@@ -161,6 +169,8 @@ class Game(Struct, frozen=True, gc=False):
             return self._redeal()
         if move == UNDO:
             return self._take_back()
+        if move == RESTART:
+            return self._restart()
         return self._remove(move)
 
     def play_all(self, moves: Iterable[str]) -> Game:
@@ -220,6 +230,7 @@ class Game(Struct, frozen=True, gc=False):
             self.foundation + removed,
             max(self.seen, cursor),
             self if self.undo else None,
+            self.retry,
         )
 
     def _draw(self) -> Game:
@@ -248,6 +259,14 @@ class Game(Struct, frozen=True, gc=False):
             raise IllegalMove(UNDO, Refusal.NOTHING_TO_UNDO)
         # The deck is carried back too: a client's copy may have learnt cards since.
         return replace(self._previous, deck=self.deck, moves=self.moves + 1, _seen_before=self.seen)
+
+    def _restart(self) -> Game:
+        if not self.retry:
+            raise IllegalMove(RESTART, Refusal.RETRY_OFF)
+        if not self.moves:
+            raise IllegalMove(RESTART, Refusal.NOTHING_TO_RESTART)
+        dealt = Game(self.deck, self.rules, self.undo, retry=True)
+        return replace(dealt, moves=self.moves + 1, _seen_before=self.seen)
 
     def _remove(self, move: Move) -> Game:
         one, paired, other = move.partition("+")

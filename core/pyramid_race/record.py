@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from pyramid_race.cards import Deck
+from pyramid_race.deals import DealKind
 from pyramid_race.move_log import TimedMove
 from pyramid_race.rules import Rules
 from pyramid_race.scoring import RacerStatus, RankBy, Standing
@@ -47,3 +48,6 @@ class Record(Struct, frozen=True, kw_only=True):
     duration_ms: int
     racers: list[RecordedRacer]
     standings: list[Standing]
+    deals: DealKind | None = None
+    retry: bool = False
+    hints: bool = False

@@ -20,6 +20,8 @@ class Refusal(StrEnum):
     NOT_KING = "not_king"
     UNDO_OFF = "undo_off"
     NOTHING_TO_UNDO = "nothing_to_undo"
+    RETRY_OFF = "retry_off"
+    NOTHING_TO_RESTART = "nothing_to_restart"
 
 
 _WORDS = {
@@ -37,6 +39,8 @@ _WORDS = {
     Refusal.NOT_KING: "only a king goes alone",
     Refusal.UNDO_OFF: "undo is off",
     Refusal.NOTHING_TO_UNDO: "there is no move to take back",
+    Refusal.RETRY_OFF: "retry is off",
+    Refusal.NOTHING_TO_RESTART: "no move has been made yet",
 }
 
 

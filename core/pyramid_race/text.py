@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from pyramid_race.cards import CARDS, DRAW, REDEAL, UNDO, VALUES, Card, Deck, Move, pair
+from pyramid_race.cards import CARDS, DRAW, REDEAL, RESTART, UNDO, VALUES, Card, Deck, Move, pair
 from pyramid_race.layout import DECK_SIZE, describe_place
 
 _SYMBOLS = str.maketrans("♣♧♦♢♥♡♠♤", "ccddhhss", "\ufe0e\ufe0f\ufeff\u200b")
@@ -14,7 +14,7 @@ _SPELLINGS = {card.lower(): card for card in CARDS} | {
     "10" + card[1]: card for card in CARDS if card[0] == "T"
 }
 _PAIRS = {pair(one, other) for one in CARDS for other in CARDS if VALUES[one] + VALUES[other] == 13}
-POSSIBLE_MOVES = (DRAW, REDEAL, UNDO, *CARDS, *sorted(_PAIRS))
+POSSIBLE_MOVES = (DRAW, REDEAL, UNDO, RESTART, *CARDS, *sorted(_PAIRS))
 # So that the common case is one look-up and one shared string.
 _USUAL_MOVES = {move: move for move in POSSIBLE_MOVES}
 
@@ -53,7 +53,7 @@ def parse_move(text: str) -> Move:
     """A move in its standard spelling, legal or not. Raises BadText."""
     if move := _USUAL_MOVES.get(text):
         return move
-    if (word := text.strip().lower()) in (DRAW, REDEAL, UNDO):
+    if (word := text.strip().lower()) in (DRAW, REDEAL, UNDO, RESTART):
         return _USUAL_MOVES[word]
     match [_card_or_none(part) for part in text.split("+", 2)]:
         case [str(card)]:

@@ -67,7 +67,7 @@ class Server:
         clock: Clock | None = None,
     ) -> None:
         self._settings = settings
-        self._web_folder = web_folder
+        self._static = StaticFiles(web_folder)
         self._launcher = launcher
         self._clock = clock or Clock()
         self._tasks = Tasks()
@@ -128,6 +128,7 @@ class Server:
             metrics=Metrics(),
             tasks=tasks,
             version=version("pyramid-race"),
+            client_version=self._static.version,
             base_url=self.base_url,
             local_only=addresses.is_loopback(urlsplit(self.base_url).hostname or ""),
         )
@@ -151,7 +152,7 @@ class Server:
             registry=self.sessions,
             handlers=HANDLERS,
         )
-        routes = HttpRoutes(services, StaticFiles(self._web_folder), self._is_ready)
+        routes = HttpRoutes(services, self._static, self._is_ready)
         self.connections = ConnectionManager(services, routes, new_session)
         gauge = services.metrics.gauge
         gauge("connections", "Clients that have said hello", lambda: self.sessions.count)

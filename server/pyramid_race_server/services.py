@@ -25,5 +25,6 @@ class Services:
     metrics: Metrics
     tasks: Tasks
     version: str
+    client_version: str = ""  # of the browser client's files
     base_url: str  # begins every link
     local_only: bool  # links work on this machine only

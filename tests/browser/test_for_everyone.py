@@ -27,8 +27,9 @@ async def test_no_screen_has_a_serious_finding_a_missing_word_or_a_sideways_scro
     visitor, connect, server, language, theme, device
 ):
     words = {}
-    for name in ("shared.json", "browser.json"):
-        words |= json.loads((LOCALES / language / name).read_bytes())
+    for path in (LOCALES / language).iterdir():
+        if path.name.startswith(("shared.", "browser.")):
+            words |= json.loads(path.read_bytes())
     sections = "|".join({key.partition(".")[0] for key in words})
     page, rival = await visitor(locale=language, color_scheme=theme, **device), await connect("Bo")
 

@@ -15,7 +15,7 @@ from pyramid_race_cli import flags
 
 def test_changes_has_every_option_with_its_type():
     options, changes = get_type_hints(Options), get_type_hints(Changes)
-    del changes["seed"], changes["deck"]
+    del changes["seed"], changes["deck"], changes["preset"], changes["title"]
     assert changes == {name: hint | UnsetType for name, hint in options.items()}, (
         "give Changes, in protocol/options.py, each option as NAME: TYPE | UnsetType = UNSET"
     )

@@ -147,7 +147,7 @@ class FakeServer:
             store=self.store,
             solver=SimpleNamespace(
                 find_deal=self._find_deal,
-                judge=lambda rules, deck, judged: after(1000, judged, "winnable"),
+                judge=lambda rules, deck, player, judged: after(1000, judged, "winnable"),
             ),
             bots=SimpleNamespace(
                 has_space=lambda count: count <= settings.max_bots, keep=self.bots.__setitem__
@@ -195,6 +195,6 @@ class FakeServer:
         connections[0].ask(requests.Start())
         return connections
 
-    def _find_deal(self, rules, found):
-        self.searches.append(rules)
+    def _find_deal(self, order, found):
+        self.searches.append(order.rules)
         self.timeline.after(1, found, DEAL)

@@ -106,14 +106,15 @@ class _Solver:
     def __init__(self, world, loop):
         self._world, self._loop = world, loop
 
-    def find_deal(self, rules, found):
+    def find_deal(self, order, found):
+        rules = order.rules
         world = self._world
         seeded = world.chance(0.4)
         self._later(
             found, random_deal(world.random) if seeded else Deal(winnable_deck(world, rules))
         )
 
-    def judge(self, rules, deck, judged):
+    def judge(self, rules, deck, player, judged):
         self._later(judged, "undecided")
 
     async def review(self, record, seat):

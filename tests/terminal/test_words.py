@@ -22,7 +22,8 @@ PLURAL_FORM = re.compile(r"(.+)\.(zero|one|two|few|many|other)")
 
 
 def texts(part, language):
-    return json.loads((CLIENT / "locales" / language / f"{part}.json").read_bytes())
+    paths = sorted((CLIENT / "locales" / language).glob(f"{part}.*"))
+    return {key: text for path in paths for key, text in json.loads(path.read_bytes()).items()}
 
 
 def messages(part, language):
@@ -93,8 +94,9 @@ def test_an_added_folder_is_detected(with_more_languages, monkeypatch, name, lan
 
 def test_an_added_folder_is_served_without_the_terminals_messages(with_more_languages):
     static = StaticFiles(with_more_languages / "web")
-    served = {name for name in static.files if name.startswith("locales/pl/")}
-    assert served == {"locales/pl/shared.json", "locales/pl/browser.json"}
+    served = json.loads(static.files["locales/pl.json"].body)
+    assert served["cards.few"] == "{count} karty" and "language.name" in served
+    assert not served.keys() & (texts("terminal", "en").keys() - texts("browser", "en").keys())
     assert b"&quot;pl&quot;: &quot;English&quot;" in static.pages[0].body
 
 

@@ -40,8 +40,9 @@ class Words:
     def __init__(self, language: str) -> None:
         self._language = language
         self._texts: dict[str, str] = {}
-        for name in ("shared.json", "terminal.json"):
-            self._texts |= json.loads((LOCALES / language / name).read_bytes())
+        for file in (LOCALES / language).iterdir():
+            if file.name.startswith(("shared.", "terminal.")):
+                self._texts |= json.loads(file.read_bytes())
 
     def __call__(self, key: str, **values: Any) -> str:
         """A message with plural forms takes the one for the CLDR category of `count`."""

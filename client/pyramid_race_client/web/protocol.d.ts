@@ -50,9 +50,17 @@ export type Request =
   | StopRequest
   | AddBotRequest
   | KickRequest
+  | MakeHostRequest
+  | AddSeatsRequest
+  | PauseRequest
+  | SetTeamRequest
+  | ShuffleTeamsRequest
+  | GetTableRequest
+  | FollowRequest
   | ModerateRequest
   | ReplaceNameRequest
   | MoveRequest
+  | GetHintRequest
   | ResignRequest
   | RematchRequest
   | SayRequest
@@ -67,12 +75,15 @@ export type Request =
   | RenameRequest
   | MuteRequest
   | GetLinkCodeRequest
+  | GetRecoveryKeyRequest
   | AdoptRequest
+  | SignOutRequest
   | ForgetRequest
   | AdminRequest;
 export type RequestOf<T extends Request["type"]> = Request & { type: T };
 export type Message =
   | Room
+  | Headcount
   | Watchers
   | You
   | Race
@@ -92,6 +103,10 @@ export type Message =
   | ErrorAnswer
   | Welcome
   | Identity
+  | Me
+  | RecoveryKey
+  | Hint
+  | Table
   | LinkCode
   | Queued
   | Listing
@@ -102,6 +117,7 @@ export type Message =
   | Rooms;
 export type RoomUpdate =
   | Room
+  | Headcount
   | Watchers
   | You
   | Race
@@ -129,9 +145,17 @@ export interface AnswerTo {
   stop: Ok;
   add_bot: Ok;
   kick: Ok;
+  make_host: Ok;
+  add_seats: Ok;
+  pause: Ok;
+  set_team: Ok;
+  shuffle_teams: Ok;
+  get_table: Table;
+  follow: Ok;
   moderate: Ok;
   replace_name: Ok;
   move: Moved | Refused;
+  get_hint: Hint;
   resign: Ok;
   rematch: Ok;
   say: Ok;
@@ -146,7 +170,9 @@ export interface AnswerTo {
   rename: Identity;
   mute: Identity;
   get_link_code: LinkCode;
+  get_recovery_key: RecoveryKey;
   adopt: Identity;
+  sign_out: Ok;
   forget: Ok;
   admin: Rooms | Ok;
 }
@@ -154,6 +180,10 @@ export interface AnswerTo {
 export interface AddBotRequest {
   type: "add_bot";
   level?: Level;
+  ref?: number | null;
+}
+export interface AddSeatsRequest {
+  type: "add_seats";
   ref?: number | null;
 }
 export interface AdminRequest {
@@ -167,6 +197,16 @@ export interface AdoptRequest {
   type: "adopt";
   code: string;
   ref?: number | null;
+}
+export interface Advice {
+  move: string;
+  reason: string;
+  cards?: string[];
+}
+export interface Best {
+  rules: Rules;
+  time_ms: number;
+  race: string;
 }
 export interface Board {
   waste: string[];
@@ -197,6 +237,14 @@ export interface Changes {
   rounds?: number;
   credit?: boolean;
   public?: boolean;
+  deals?: "any" | "easy" | "no_guess" | "tricky" | "winnable";
+  retry?: boolean;
+  hints?: boolean;
+  start_by?: "host" | "ready";
+  teams?: 0 | 2 | 3 | 4 | 5 | 6 | 7 | 8;
+  format?: "knockout" | "points";
+  preset?: Preset;
+  title?: string | null;
   seed?: string | null;
   deck?: string | null;
 }
@@ -239,6 +287,8 @@ export interface Daily {
   table: DailyResult[];
   yours: DailyResult | null;
   reveal: DailyReveal | null;
+  streak?: number;
+  too_fast?: boolean;
   ref?: number | null;
 }
 export interface DailyResult {
@@ -267,6 +317,11 @@ export interface ErrorAnswer {
   retry_ms?: number | null;
   ref?: number | null;
 }
+export interface FollowRequest {
+  type: "follow";
+  player?: string | null;
+  ref?: number | null;
+}
 export interface ForgetRequest {
   type: "forget";
   ref?: number | null;
@@ -286,6 +341,11 @@ export interface GetDailyRequest {
   day?: string | null;
   ref?: number | null;
 }
+export interface GetHintRequest {
+  type: "get_hint";
+  race: string;
+  ref?: number | null;
+}
 export interface GetLeaderboardRequest {
   type: "get_leaderboard";
   preset?: Preset;
@@ -300,11 +360,28 @@ export interface GetProfileRequest {
   before?: string | null;
   ref?: number | null;
 }
+export interface GetRecoveryKeyRequest {
+  type: "get_recovery_key";
+  ref?: number | null;
+}
 export interface GetReviewRequest {
   type: "get_review";
   race: string;
   seat: number;
   ref?: number | null;
+}
+export interface GetTableRequest {
+  type: "get_table";
+  start?: number;
+  count?: number;
+  name?: string;
+  ref?: number | null;
+}
+export interface Headcount {
+  type: "headcount";
+  seated: number;
+  ready: number;
+  teams?: number[];
 }
 export interface HelloRequest {
   type: "hello";
@@ -313,6 +390,19 @@ export interface HelloRequest {
   instance?: string;
   bot?: boolean;
   legal?: boolean;
+  restart?: boolean;
+  sync?: boolean;
+  cookie?: boolean;
+  known_only?: boolean;
+  brief?: boolean;
+  screen?: boolean;
+  ref?: number | null;
+}
+export interface Hint {
+  type: "hint";
+  race: string;
+  seq: number;
+  advice: Advice | null;
   ref?: number | null;
 }
 export interface Identity {
@@ -384,6 +474,19 @@ export interface Listing {
   type: "listing";
   rooms: ListedRoom[];
 }
+export interface MakeHostRequest {
+  type: "make_host";
+  player: string;
+  ref?: number | null;
+}
+export interface Me {
+  type: "me";
+  player: Player;
+  muted: string[];
+  room: string | null;
+  link_code_open: boolean;
+  has_recovery_key: boolean;
+}
 export interface Member {
   player: string;
   name: string;
@@ -394,6 +497,12 @@ export interface Member {
   seat: number | null;
   ready: boolean;
   connected: boolean;
+  team?: number | null;
+}
+export interface Mistake {
+  number: number;
+  advice: Advice;
+  better: string | null;
 }
 export interface ModerateRequest {
   type: "moderate";
@@ -417,6 +526,7 @@ export interface Moved {
   board?: Board | null;
   legal?: string[] | null;
   ref?: number | null;
+  warning?: Advice | null;
 }
 export interface MuteRequest {
   type: "mute";
@@ -444,6 +554,12 @@ export interface Options {
   rounds: number;
   credit: boolean;
   public: boolean;
+  deals: "any" | "easy" | "no_guess" | "tricky" | "winnable";
+  retry: boolean;
+  hints: boolean;
+  start_by: "host" | "ready";
+  teams: 0 | 2 | 3 | 4 | 5 | 6 | 7 | 8;
+  format: "knockout" | "points";
 }
 export interface PastRace {
   race: string;
@@ -458,6 +574,12 @@ export interface PastRace {
   rated: boolean;
   daily: string | null;
   sealed: boolean;
+  report: string | null;
+}
+export interface PauseRequest {
+  type: "pause";
+  on?: boolean;
+  ref?: number | null;
 }
 export interface PingRequest {
   type: "ping";
@@ -482,23 +604,32 @@ export interface Profile {
   ratings: Rating[];
   history: PastRace[];
   more: string | null;
+  bests?: Best[];
+  streak?: number;
   ref?: number | null;
 }
 export interface Progress {
   type: "progress";
   race: string;
   racers: RacerProgress[];
+  shown?: Racer[];
+  teams?: number[];
+  racing?: number | null;
 }
 export interface QueueRequest {
   type: "queue";
   preset?: Preset;
   bots?: boolean;
+  levels?: Level[];
+  deals?: "any" | "easy" | "no_guess" | "tricky" | "winnable";
+  retry?: boolean;
   ref?: number | null;
 }
 export interface Queued {
   type: "queued";
   preset: Preset;
   offer_bots: boolean;
+  here?: number;
 }
 export interface Race {
   type: "race";
@@ -510,6 +641,10 @@ export interface Race {
   rated: boolean;
   daily: string | null;
   racers: Racer[];
+  deals?: "any" | "easy" | "no_guess" | "tricky" | "winnable" | null;
+  unrated?: string | null;
+  advancing?: number | null;
+  count?: number | null;
 }
 export interface RaceRecord {
   version: number;
@@ -532,6 +667,9 @@ export interface RaceRecord {
   duration_ms: number;
   racers: RecordedRacer[];
   standings: Standing[];
+  deals: "any" | "easy" | "no_guess" | "tricky" | "winnable" | null;
+  retry: boolean;
+  hints: boolean;
 }
 export interface Racer {
   seat: number;
@@ -540,6 +678,8 @@ export interface Racer {
   tag: string;
   bot: boolean;
   ghost: boolean;
+  team?: number | null;
+  out?: boolean;
 }
 export interface RacerProgress {
   seat: number;
@@ -549,6 +689,8 @@ export interface RacerProgress {
   gone: number;
   score: number;
   board?: Board | null;
+  time_ms?: number | null;
+  place?: number | null;
 }
 export interface Rating {
   preset: Preset;
@@ -579,6 +721,11 @@ export interface RecordedRacer {
   bot: boolean;
   ghost: boolean;
   moves: TimedMove[];
+}
+export interface RecoveryKey {
+  type: "recovery_key";
+  key: string;
+  ref?: number | null;
 }
 export interface Refused {
   type: "refused";
@@ -628,6 +775,9 @@ export interface Results {
   standings: Standing[];
   timelines: Timeline[];
   record: string | null;
+  too_fast?: number[];
+  report?: string | null;
+  series?: Series | null;
 }
 export interface Reveal {
   type: "reveal";
@@ -650,6 +800,7 @@ export interface Review {
   outcome: "alive" | "lost" | "unknown" | "unwinnable" | "won";
   turning_point: TurningPoint | null;
   finish: string[] | null;
+  mistake?: Mistake | null;
   ref?: number | null;
 }
 export interface Room {
@@ -666,11 +817,34 @@ export interface Room {
   chat: boolean;
   series: Series | null;
   next_round_ms: number | null;
+  title?: string | null;
+  paused?: boolean;
+  showing_results?: boolean;
+  club?: string | null;
+  excerpt?: boolean;
 }
 export interface Rooms {
   type: "rooms";
   rooms: InspectedRoom[];
   ref?: number | null;
+}
+export interface Row {
+  player: string;
+  name: string;
+  tag: string;
+  place: number;
+  seat?: number | null;
+  bot?: boolean;
+  ghost?: boolean;
+  connected?: boolean;
+  ready?: boolean;
+  team?: number | null;
+  out?: boolean;
+  status?: RacerStatus | null;
+  cleared?: number;
+  score?: number;
+  time_ms?: number | null;
+  total?: number | null;
 }
 export interface Rules {
   goal: "relaxed" | "strict";
@@ -688,6 +862,23 @@ export interface Series {
   rounds: number;
   totals: Total[];
   winner: string | null;
+  teams?: TeamTotal[];
+  still_in?: number | null;
+  count?: number | null;
+}
+export interface SetTeamRequest {
+  type: "set_team";
+  player: string;
+  team: number;
+  ref?: number | null;
+}
+export interface ShuffleTeamsRequest {
+  type: "shuffle_teams";
+  ref?: number | null;
+}
+export interface SignOutRequest {
+  type: "sign_out";
+  ref?: number | null;
 }
 export interface SitRequest {
   type: "sit";
@@ -695,7 +886,7 @@ export interface SitRequest {
 }
 export interface Snapshot {
   type: "snapshot";
-  messages: (Room | Watchers | You | Race | Clock | Deal | GameUpdate | Progress | Results | Reveal | Ratings | Chat)[];
+  messages: (Room | Headcount | Watchers | You | Race | Clock | Deal | GameUpdate | Progress | Results | Reveal | Ratings | Chat)[];
 }
 export interface StandRequest {
   type: "stand";
@@ -725,6 +916,18 @@ export interface StopRequest {
   race: string;
   ref?: number | null;
 }
+export interface Table {
+  type: "table";
+  count: number;
+  rows: Row[];
+  ref?: number | null;
+}
+export interface TeamTotal {
+  team: number;
+  place: number;
+  score: number;
+  scores: (number | null)[];
+}
 export interface TimedMove {
   move: string;
   time_ms: number;
@@ -741,6 +944,9 @@ export interface Total {
   score: number;
   time_ms: number;
   scores: (number | null)[];
+  tag?: string;
+  team?: number | null;
+  out_after?: number | null;
 }
 export interface TurningPoint {
   number: number;
@@ -755,6 +961,8 @@ export interface Watchers {
   type: "watchers";
   count: number;
   members: Member[];
+  waiting?: number;
+  screens?: number;
 }
 export interface Welcome {
   type: "welcome";
@@ -766,6 +974,7 @@ export interface Welcome {
   local_only: boolean;
   private: boolean;
   token?: string | null;
+  client_version?: string;
   ref?: number | null;
 }
 export interface You {
@@ -773,4 +982,8 @@ export interface You {
   seat: number | null;
   waiting: boolean;
   verdict: "not_winnable" | "pending" | "undecided" | "winnable" | null;
+  place_in_line?: number | null;
+  alias?: string | null;
+  seed?: string | null;
+  deck?: string[] | null;
 }

@@ -56,12 +56,63 @@ class Welcome(Answer, frozen=True):
     local_only: bool
     private: bool
     token: str | None = None
+    client_version: str = ""  # of the browser client's files, as in /static/VERSION/
 
 
 class Identity(Answer, frozen=True):
     player: Player
     muted: list[str]
     token: str | None = None
+
+
+class Me(Message, frozen=True, kw_only=True):
+    """Who you are and where, sent to each of your devices that said hello with `sync`."""
+
+    player: Player
+    muted: list[str]
+    room: str | None  # the code of the room in which you last took a place, while you have it
+    link_code_open: bool  # false once your link code is used or has expired
+    has_recovery_key: bool
+
+
+class RecoveryKey(Answer, frozen=True):
+    key: str
+
+
+class Hint(Answer, frozen=True):
+    """`advice` is None where no move can still win."""
+
+    race: str
+    seq: int  # the number of moves made when it was given
+    advice: updates.Advice | None
+
+
+class Row(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """One racer of a `Table`. The figures are those of the race under way or just over."""
+
+    player: str
+    name: str
+    tag: str
+    place: int  # in the lobby, their position in the list
+    seat: int | None = None
+    bot: bool = False
+    ghost: bool = False
+    connected: bool = False
+    ready: bool = False
+    team: int | None = None
+    out: bool = False
+    status: RacerStatus | None = None
+    cleared: int = 0
+    score: int = 0
+    time_ms: int | None = None
+    total: int | None = None  # at the results of a series, which `place` then goes by
+
+
+class Table(Answer, frozen=True):
+    """`count` is the number of rows in all, or of those that match the name."""
+
+    count: int
+    rows: list[Row]
 
 
 class LinkCode(Answer, frozen=True):
@@ -72,6 +123,7 @@ class LinkCode(Answer, frozen=True):
 class Queued(Message, frozen=True):
     preset: Preset
     offer_bots: bool
+    here: int = 0  # other people who are online
 
 
 class ListedRoom(Struct, frozen=True, kw_only=True):
@@ -110,6 +162,15 @@ class PastRace(Struct, frozen=True, kw_only=True):
     rated: bool
     daily: str | None
     sealed: bool
+    report: str | None = None  # its id
+
+
+class Best(Struct, frozen=True, kw_only=True):
+    """A player's fastest win under one rule set, without undo, hints or a chosen deal."""
+
+    rules: Rules
+    time_ms: int
+    race: str
 
 
 class Profile(Answer, frozen=True):
@@ -123,6 +184,8 @@ class Profile(Answer, frozen=True):
     ratings: list[Rating]
     history: list[PastRace]
     more: str | None
+    bests: tuple[Best, ...] = ()
+    streak: int = 0  # as in `Daily`
 
 
 class Leader(Struct, frozen=True, kw_only=True):
@@ -167,6 +230,8 @@ class Daily(Answer, frozen=True):
     table: list[DailyResult]
     yours: DailyResult | None
     reveal: DailyReveal | None
+    streak: int = 0  # days in a row on which you tried the deal, up to this day or the one before
+    too_fast: bool = False  # your try is kept off the table for its speed
 
 
 class TurningPoint(Struct, frozen=True, kw_only=True):
@@ -175,6 +240,14 @@ class TurningPoint(Struct, frozen=True, kw_only=True):
     number: int
     move: Move
     line: list[Move]
+
+
+class Mistake(Struct, frozen=True, kw_only=True):
+    """Move `number` (from 1) was the last to lead from needing no guess to needing one."""
+
+    number: int
+    advice: updates.Advice
+    better: Move | None  # a safe move that could have been made instead
 
 
 class Review(Answer, frozen=True):
@@ -198,6 +271,7 @@ class Review(Answer, frozen=True):
     outcome: Literal["won", "alive", "lost", "unwinnable", "unknown"]
     turning_point: TurningPoint | None
     finish: list[Move] | None
+    mistake: Mistake | None = None
 
 
 class InspectedRoom(Struct, frozen=True, kw_only=True):
@@ -215,6 +289,9 @@ class Rooms(Answer, frozen=True):
 _ANSWERS: dict[type[requests.Request], tuple[type[Message], ...]] = {
     requests.Hello: (Welcome,),
     requests.Move: (updates.Moved, updates.Refused),
+    requests.GetHint: (Hint,),
+    requests.GetTable: (Table,),
+    requests.GetRecoveryKey: (RecoveryKey,),
     requests.GetDaily: (Daily,),
     requests.GetReview: (Review,),
     requests.GetProfile: (Profile,),

@@ -21,21 +21,25 @@ class Code(StrEnum):
     FORBIDDEN = "forbidden"
     PRIVATE_SERVER = "private_server"
     BAD_NAME = "bad_name"
+    BAD_TITLE = "bad_title"
     BAD_OPTION = "bad_option"
     BAD_LINK_CODE = "bad_link_code"
     NO_SUCH_ROOM = "no_such_room"
     NO_SUCH_RACE = "no_such_race"
     NO_SUCH_PLAYER = "no_such_player"
+    NO_SUCH_CLUB = "no_such_club"
     NOT_IN_ROOM = "not_in_room"
     LOCKED = "locked"
     KICKED = "kicked"
     ROOM_FULL = "room_full"
     NO_SEAT_FREE = "no_seat_free"
     NOT_HOST = "not_host"
+    NOT_OWNER = "not_owner"
     NOT_SEATED = "not_seated"
     NO_RACERS = "no_racers"
     WRONG_PHASE = "wrong_phase"
     TOO_MANY_BOTS = "too_many_bots"
+    HINTS_OFF = "hints_off"
     CHAT_OFF = "chat_off"
     BAD_CHAT = "bad_chat"
     SEALED = "sealed"
@@ -55,6 +59,7 @@ class Close(IntEnum):
     FLOOD = 4001
     BANNED = 4002
     FORGOTTEN = 4003
+    SIGNED_OUT = 4004
 
 
 class Denied(Exception):

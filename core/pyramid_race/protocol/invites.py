@@ -70,3 +70,11 @@ def record_url(base: str, race: str) -> str:
 
 def replay_url(base: str, race: str) -> str:
     return f"{base}/races/{race}"
+
+
+def report_url(base: str, report: str) -> str:
+    return f"{base}/reports/{report}"
+
+
+def club_url(base: str, club: str) -> str:
+    return f"{base}/clubs/{club}"

@@ -6,6 +6,7 @@ import unicodedata
 from pyramid_race.protocol.errors import Code, Denied
 
 MAX_NAME_LENGTH = 32
+MAX_TITLE_LENGTH = 60
 MAX_CHAT_LENGTH = 300
 
 # Control codes become their visible pictures (ESC shows as ␛). Direction overrides go: they
@@ -27,6 +28,11 @@ def printable(text: str) -> str:
 def clean_name(text: str) -> str:
     """Raises Denied for a name that is blank or too long."""
     return _clean(text, MAX_NAME_LENGTH, Code.BAD_NAME, "a name")
+
+
+def clean_title(text: str) -> str:
+    """For an event or a club. Raises Denied for a title that is blank or too long."""
+    return _clean(text, MAX_TITLE_LENGTH, Code.BAD_TITLE, "a title")
 
 
 def clean_chat(text: str) -> str:

@@ -5,12 +5,15 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from pyramid_race.deals import DealKind
 from pyramid_race.protocol.options import Changes, Level
 from pyramid_race.rules import Preset
 
 Short = Annotated[str, Meta(max_length=64)]
 Count = Annotated[int, Meta(ge=0, le=2**31)]
 Day = Annotated[str, Meta(pattern=r"^[0-9]{4}-[0-9]{2}-[0-9]{2}\Z")]
+
+QUICK_MATCH_BOTS: tuple[Level, ...] = ("easy", "medium", "hard")
 
 
 def snake_case(name: str) -> str:
@@ -31,6 +34,12 @@ class Hello(Request, frozen=True):
     instance: Short = ""
     bot: bool = False
     legal: bool = False
+    restart: bool = False  # the client knows that move, so a dead end need not end its game
+    sync: bool = False  # send `me` after the welcome, and whenever it changes
+    cookie: bool = False  # the browser's cookie may stand in for the token, and is tied to it
+    known_only: bool = False  # refuse with `no_such_player` rather than make a new player
+    brief: bool = False  # an excerpt will do wherever a list of racers is long
+    screen: bool = False  # a projector: it sees rooms as a spectator does, but is nobody in them
 
 
 class Ping(Request, frozen=True):
@@ -89,6 +98,37 @@ class Kick(RoomRequest, frozen=True):
     player: Short
 
 
+class MakeHost(RoomRequest, frozen=True):
+    player: Short
+
+
+class AddSeats(RoomRequest, frozen=True):
+    """One for each person who is waiting."""
+
+
+class Pause(RoomRequest, frozen=True):
+    on: bool = True
+
+
+class SetTeam(RoomRequest, frozen=True):
+    player: Short
+    team: Count
+
+
+class ShuffleTeams(RoomRequest, frozen=True):
+    pass
+
+
+class GetTable(RoomRequest, frozen=True):
+    start: Count = 0
+    count: Annotated[int, Meta(ge=1, le=100)] = 50
+    name: Short = ""
+
+
+class Follow(RoomRequest, frozen=True):
+    player: Short | None = None
+
+
 class Moderate(RoomRequest, frozen=True):
     locked: bool | None = None
     chat: bool | None = None
@@ -105,6 +145,10 @@ class Move(RoomRequest, frozen=True):
     move: Short
 
 
+class GetHint(RoomRequest, frozen=True):
+    race: Short
+
+
 class Resign(RoomRequest, frozen=True):
     race: Short
 
@@ -119,8 +163,13 @@ class Say(RoomRequest, frozen=True):
 
 
 class Queue(Request, frozen=True):
+    """The other fields shape a race against `bots`; a match between people ignores them."""
+
     preset: Preset = "beginner"
     bots: bool = False
+    levels: Annotated[tuple[Level, ...], Meta(min_length=1, max_length=3)] = QUICK_MATCH_BOTS
+    deals: DealKind = "no_guess"
+    retry: bool = False
 
 
 class Unqueue(Request, frozen=True):
@@ -165,8 +214,18 @@ class GetLinkCode(Request, frozen=True):
     pass
 
 
+class GetRecoveryKey(Request, frozen=True):
+    """The new key replaces any earlier one."""
+
+
 class Adopt(Request, frozen=True):
+    """`code` is a link code or a recovery key."""
+
     code: Short
+
+
+class SignOut(Request, frozen=True):
+    """This device's token and cookie stop working. The player stays, for their other devices."""
 
 
 class Forget(Request, frozen=True):

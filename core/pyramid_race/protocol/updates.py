@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from pyramid_race.cards import Card, Deck, Move
+from pyramid_race.deals import DealKind
 from pyramid_race.protocol.message import Message
 from pyramid_race.protocol.options import Level, Options
 from pyramid_race.record import ChosenDeal, Ending
@@ -16,7 +17,7 @@ Verdict: TypeAlias = Literal["pending", "winnable", "not_winnable", "undecided"]
 RemovalReason: TypeAlias = Literal["replaced", "kicked", "closed", "failed"]
 
 
-class Member(Struct, frozen=True, kw_only=True):
+class Member(Struct, frozen=True, kw_only=True, omit_defaults=True):
     player: str
     name: str
     tag: str
@@ -26,22 +27,38 @@ class Member(Struct, frozen=True, kw_only=True):
     seat: int | None
     ready: bool
     connected: bool
+    team: int | None = None
 
 
-class Total(Struct, frozen=True, kw_only=True):
+class Total(Struct, frozen=True, kw_only=True, omit_defaults=True):
     player: str
     name: str
     place: int
     score: int
     time_ms: int
     scores: list[int | None]
+    tag: str = ""
+    team: int | None = None
+    out_after: int | None = None  # the round of a knockout after which they went out; 0 if late
 
 
-class Series(Struct, frozen=True, kw_only=True):
+class TeamTotal(Struct, frozen=True, kw_only=True):
+    """A team's score in a round is the mean of those who raced it."""
+
+    team: int
+    place: int
+    score: int
+    scores: list[int | None]
+
+
+class Series(Struct, frozen=True, kw_only=True, omit_defaults=True):
     played: int
     rounds: int
     totals: list[Total]
     winner: str | None
+    teams: tuple[TeamTotal, ...] = ()
+    still_in: int | None = None  # in a knockout
+    count: int | None = None  # of all totals, where `totals` is an excerpt
 
 
 class Room(Message, frozen=True, kw_only=True):
@@ -57,26 +74,47 @@ class Room(Message, frozen=True, kw_only=True):
     chat: bool
     series: Series | None
     next_round_ms: int | None
+    title: str | None = None
+    paused: bool = False  # the next round waits for the host
+    showing_results: bool = False  # the host has not moved on from the last race
+    club: str | None = None  # the id of the club that keeps this room
+    excerpt: bool = False  # `seats` lists only some; see `Headcount`
+
+
+class Headcount(Message, frozen=True, kw_only=True):
+    """Goes with an excerpt of the seats."""
+
+    seated: int
+    ready: int
+    teams: tuple[int, ...] = ()  # the size of each
 
 
 class Watchers(Message, frozen=True, kw_only=True):
     count: int
     members: list[Member]
+    waiting: int = 0  # for a seat
+    screens: int = 0
 
 
 class You(Message, frozen=True, kw_only=True):
     seat: int | None
     waiting: bool
     verdict: Verdict | None
+    place_in_line: int | None = None  # from 1, while waiting for a seat
+    alias: str | None = None  # the name that the host has put in place of yours
+    seed: str | None = None  # this and `deck` go only to whoever chose them
+    deck: Deck | None = None
 
 
-class Racer(Struct, frozen=True, kw_only=True):
+class Racer(Struct, frozen=True, kw_only=True, omit_defaults=True):
     seat: int
     player: str
     name: str
     tag: str
     bot: bool
     ghost: bool
+    team: int | None = None
+    out: bool = False  # of the knockout, though still racing
 
 
 class Race(Message, frozen=True, kw_only=True):
@@ -88,6 +126,10 @@ class Race(Message, frozen=True, kw_only=True):
     rated: bool
     daily: str | None
     racers: list[Racer]
+    deals: DealKind | None = None  # the kind that was dealt, unless the host chose the deal
+    unrated: str | None = None  # why a quick match is not rated: "met_too_often"
+    advancing: int | None = None  # how many stay in the knockout after this round
+    count: int | None = None  # of all racers, where `racers` is an excerpt
 
 
 class Clock(Message, frozen=True, kw_only=True):
@@ -126,6 +168,14 @@ class OwnGame(Message, frozen=True, kw_only=True, tag="game"):
     legal: list[Move] | None = None
 
 
+class Advice(Struct, frozen=True, omit_defaults=True):
+    """What the coach says of a move. `reason` names a message, and `cards` fill it in, in order."""
+
+    move: Move
+    reason: str
+    cards: tuple[Card, ...] = ()
+
+
 class Moved(Message, frozen=True, gc=False):
     race: str
     seq: int
@@ -134,6 +184,7 @@ class Moved(Message, frozen=True, gc=False):
     board: Board | None = None
     legal: list[Move] | None = None
     ref: int | None = None
+    warning: Advice | None = None  # with the option `hints`, after an unsafe removal
 
 
 class Refused(Message, frozen=True, kw_only=True):
@@ -157,11 +208,16 @@ class RacerProgress(Struct, frozen=True, omit_defaults=True, gc=False):
     gone: int
     score: int
     board: Board | None = None
+    time_ms: int | None = None  # parts equal scores; absent where the bonus is hidden
+    place: int | None = None  # in an excerpt
 
 
 class Progress(Message, frozen=True):
     race: str
     racers: list[RacerProgress]
+    shown: tuple[Racer, ...] = ()  # a new excerpt, which replaces the race's `racers`
+    teams: tuple[int, ...] = ()  # each team's score in this race so far
+    racing: int | None = None  # how many still race, beside an excerpt
 
 
 class Timeline(Struct, frozen=True):
@@ -176,6 +232,9 @@ class Results(Message, frozen=True, kw_only=True):
     standings: list[Standing]
     timelines: list[Timeline]
     record: str | None
+    too_fast: tuple[int, ...] = ()  # seats kept off ratings and the daily table for their speed
+    report: str | None = None
+    series: Series | None = None  # as it stood after this race
 
 
 class Reveal(Message, frozen=True, kw_only=True):
@@ -212,6 +271,7 @@ class Removed(Message, frozen=True, kw_only=True):
 
 RoomUpdate: TypeAlias = (
     Room
+    | Headcount
     | Watchers
     | You
     | Race

@@ -44,11 +44,10 @@ class StaticFiles:
         self.files = {
             name: File(path.read_bytes(), _TYPES[path.suffix]) for name, path in paths.items()
         }
-        self._messages: dict[str, dict[str, str]] = {
-            path.parent.name: json.loads(self.files[name].body)
-            for name, path in paths.items()
-            if path.match("locales/*/browser.json")
-        }
+        self._messages = _read_messages(web_folder.parent / "locales") if web_folder else {}
+        for tag, messages in self._messages.items():
+            body = json.dumps(messages, ensure_ascii=False, separators=(",", ":")).encode()
+            self.files[f"locales/{tag}.json"] = File(body, _TYPES[".json"])
         digest = sha256()
         for name, file in self.files.items():
             digest.update(name.encode() + b"\0" + file.body)
@@ -96,13 +95,19 @@ class StaticFiles:
 
 
 def _served_paths(web_folder: Path) -> dict[str, Path]:
-    """The files to serve, by their names in a URL. The terminal's messages are not among them."""
+    """The files to serve, by their names in a URL."""
     paths = {path.relative_to(web_folder).as_posix(): path for path in web_folder.rglob("*")}
-    for name in ("shared.json", "browser.json"):
-        for path in (web_folder.parent / "locales").glob(f"*/{name}"):
-            paths[f"locales/{path.parent.name}/{name}"] = path
     return {
         name: path
         for name, path in sorted(paths.items())
         if path.suffix in _TYPES and path.is_file()
     }
+
+
+def _read_messages(locales: Path) -> dict[str, dict[str, str]]:
+    """By language: all of its files joined, but for the terminal's."""
+    messages: dict[str, dict[str, str]] = {}
+    for path in sorted(locales.glob("*/*.json")):
+        if not path.name.startswith("terminal."):
+            messages.setdefault(path.parent.name, {}).update(json.loads(path.read_bytes()))
+    return messages

@@ -19,6 +19,9 @@ class Identity(Struct, frozen=True, gc=False):
     instance: str = ""
     legal: bool = False
     since: float = 0.0  # the wall time of the hello
+    restart: bool = False
+    brief: bool = False
+    screen: bool = False
 
 
 class OutgoingMessage:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from pyramid_race.cards import Deck
-from pyramid_race.deals import Deal
+from pyramid_race.deals import Deal, DealOrder
 from pyramid_race.protocol.answers import ListedRoom
 from pyramid_race.protocol.options import Level
 from pyramid_race.protocol.updates import Verdict
@@ -34,10 +34,10 @@ class RoomEffects:
         room, services = self._room, self._services
         if not self._finding and (rules := room.wanted_deal()):
             self._finding = True
-            services.solver.find_deal(rules, partial(self._found, rules))
+            services.solver.find_deal(DealOrder(rules), partial(self._found, rules))
         if not self._judging and (wanted := room.wanted_verdict()):
             self._judging = True
-            services.solver.judge(*wanted, partial(self._judged, *wanted))
+            services.solver.judge(*wanted, room.state.host or "", partial(self._judged, *wanted))
         bots = {member.player: member.level for member in room.state.seated() if member.level}
         if bots != self._bots:
             self._bots = bots

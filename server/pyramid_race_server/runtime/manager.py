@@ -15,7 +15,7 @@ from pyramid_race_server.rooms.room import Room
 from pyramid_race_server.runtime.connection import Connection, not_in_room, refusal
 from pyramid_race_server.runtime.effects import ListRoom
 from pyramid_race_server.runtime.group_commit import GroupCommit
-from pyramid_race_server.runtime.notices import Banned, Notice, Renamed
+from pyramid_race_server.runtime.notices import Banned, Forgotten, Notice, Renamed
 from pyramid_race_server.runtime.ownership import Ownership
 from pyramid_race_server.runtime.room_journal import RoomJournal
 from pyramid_race_server.runtime.runner import Hold, RoomRunner
@@ -103,10 +103,11 @@ class RoomManager:
             await self._stored(runner)
 
     async def publish(self, notice: Notice) -> None:
-        for runner in list(self.rooms.values()):
-            if isinstance(notice, Banned):
+        if isinstance(notice, Banned):
+            for runner in list(self.rooms.values()):
                 runner.expel(notice.player)
-            else:
+        elif isinstance(notice, Renamed | Forgotten):
+            for runner in list(self.rooms.values()):
                 runner.rename(notice.player, notice.name if isinstance(notice, Renamed) else "")
         self._on_notice(notice)
 

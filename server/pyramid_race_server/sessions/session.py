@@ -15,7 +15,7 @@ from pyramid_race_server.limits import TokenBucket
 from pyramid_race_server.matchmaking.listings import Listings
 from pyramid_race_server.matchmaking.matchmaker import MatchQueue
 from pyramid_race_server.runtime.connection import Identity, OutgoingMessage, not_in_room, refusal
-from pyramid_race_server.runtime.notices import Banned, Notice, Renamed
+from pyramid_race_server.runtime.notices import Banned, Forgotten, Notice, Renamed
 from pyramid_race_server.runtime.router import RoomRouter
 from pyramid_race_server.services import Services
 from pyramid_race_server.sessions.registry import SessionRegistry
@@ -58,6 +58,13 @@ class Transport(Protocol):
     def greeted(self) -> None: ...
 
 
+class Observer(Protocol):
+    """Follows a session on behalf of the player's other devices. Neither method may block."""
+
+    def room_changed(self) -> None: ...
+    def notified(self, notice: Notice) -> None: ...
+
+
 class Session:
     """A room's `Connection`. Room requests go straight to the room; others take turns in a task."""
 
@@ -84,6 +91,7 @@ class Session:
         self.registry = registry
         self.identity = _NOBODY
         self.room_code: str | None = None
+        self.observer: Observer | None = None
         self.open = True
         self.reviews_pending = 0
         self.joins_deferred = 0
@@ -154,8 +162,10 @@ class Session:
             self.identity = replace(self.identity, name=notice.name)
         elif isinstance(notice, Banned):
             self.close(Close.BANNED, "banned from this server")
-        else:
+        elif isinstance(notice, Forgotten):
             self.close(Close.FORGOTTEN, "this player was deleted")
+        if self.observer and self.open:
+            self.observer.notified(notice)
 
     def answer(self, request: requests.Request, answer: answers.Answer | None = None) -> None:
         if answer or request.ref is not None:
@@ -171,6 +181,8 @@ class Session:
         # Set first, so that a connection which drops meanwhile is still taken out of the room.
         self.room_code, self._watching = code, watch
         await self.router.enter(code, self, watch=watch, resume=resume)
+        if self.observer:
+            self.observer.room_changed()
 
     async def leave_room(self) -> None:
         """Leaves the quick match queue, too."""
@@ -179,6 +191,8 @@ class Session:
             self._left_room = True
             await self.router.leave(self.room_code, self)
             self.room_code = None
+            if self.observer:
+                self.observer.room_changed()
 
     def redirect(self, code: str) -> None:
         if self.open:

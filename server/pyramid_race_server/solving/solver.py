@@ -6,7 +6,7 @@ from collections import OrderedDict, deque
 from collections.abc import Callable
 
 from pyramid_race.cards import Deck
-from pyramid_race.deals import Deal
+from pyramid_race.deals import Deal, DealOrder
 from pyramid_race.protocol.answers import Review
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.updates import Verdict
@@ -18,6 +18,8 @@ from pyramid_race_server.solving.worker import Worker, WorkerDied
 from pyramid_race_server.tasks import Tasks
 
 log = logging.getLogger(__name__)
+
+Cancel = Callable[[], None]
 
 _DEALS_AT_ONCE = 16
 _REVIEWS_KEPT = 256
@@ -40,14 +42,19 @@ class Solver:
     def queued(self) -> int:
         return self._analyst.waiting
 
-    def find_deal(self, rules: Rules, found: Callable[[Deal], None]) -> None:
+    def find_deal(self, order: DealOrder, found: Callable[[Deal], None]) -> Cancel:
+        rules = order.rules
         if rules not in self._wanted:
             self._wanted[rules] = deque()
             self._tasks.spawn(self._deal_out(rules))
         self._wanted[rules].append(found)
+        return lambda: None
 
-    def judge(self, rules: Rules, deck: Deck, judged: Callable[[Verdict], None]) -> None:
+    def judge(
+        self, rules: Rules, deck: Deck, player: str, judged: Callable[[Verdict], None]
+    ) -> Cancel:
         self._tasks.spawn(self._judge(rules, deck, judged))
+        return lambda: None
 
     async def review(self, record: Record, seat: int) -> Review:
         """Raises Denied when the queue is full."""

@@ -4,7 +4,13 @@ import { test } from "node:test";
 
 const web = new URL("../../../client/pyramid_race_client/web/", import.meta.url);
 const read = (path) => readFileSync(new URL(path, web), "utf8");
-const words = (part, language) => JSON.parse(read(`../locales/${language}/${part}.json`));
+const words = (part, language) =>
+  Object.assign(
+    {},
+    ...readdirSync(new URL(`../locales/${language}/`, web))
+      .filter((name) => name.startsWith(`${part}.`))
+      .map((name) => JSON.parse(read(`../locales/${language}/${name}`))),
+  );
 
 // tests/terminal/test_words.py holds every other language to the keys and placeholders of English.
 

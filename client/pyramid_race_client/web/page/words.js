@@ -32,9 +32,7 @@ export function closestLanguage(wanted) {
 
 /** @param {string} tag One of `LANGUAGES`. */
 export async function loadWords(tag) {
-  const load = async (/** @type {string} */ part) =>
-    (await fetch(new URL(`../locales/${tag}/${part}.json`, import.meta.url))).json();
-  words = Object.assign({}, ...(await Promise.all([load("shared"), load("browser")])));
+  words = await (await fetch(new URL(`../locales/${tag}.json`, import.meta.url))).json();
   language = document.documentElement.lang = tag;
   plurals = new Intl.PluralRules(tag);
   const parts = new Intl.NumberFormat(tag).formatToParts(0.5);

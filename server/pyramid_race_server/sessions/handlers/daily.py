@@ -3,7 +3,7 @@
 import asyncio
 from datetime import UTC, datetime
 
-from pyramid_race.deals import Deal, random_hex
+from pyramid_race.deals import Deal, DealOrder, random_hex
 from pyramid_race.protocol import answers, requests
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.invites import new_code
@@ -67,6 +67,6 @@ async def _deal_of(services: Services, day: str) -> DailyDeal:
     if stored := await store.call(store.daily.deal, day):
         return stored
     found: asyncio.Queue[Deal] = asyncio.Queue()
-    services.solver.find_deal(RULES, found.put_nowait)
+    services.solver.find_deal(DealOrder(RULES), found.put_nowait)
     offer = DailyDeal(await found.get(), random_hex(services.random), RULES)
     return await store.call(store.daily.offer_deal, day, offer)

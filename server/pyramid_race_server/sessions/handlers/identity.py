@@ -34,9 +34,18 @@ async def hello(session: Session, request: requests.Hello) -> answers.Welcome:
         session.refuse(request, _banned())
         session.close(Close.BANNED, "banned from this server")
         raise _banned()
-    since = services.clock.wall()
     session.identify(
-        Identity(account.id, account.name, request.bot, request.instance, request.legal, since)
+        Identity(
+            account.id,
+            account.name,
+            bot=request.bot,
+            instance=request.instance,
+            legal=request.legal,
+            since=services.clock.wall(),
+            restart=request.restart,
+            brief=request.brief,
+            screen=request.screen,
+        )
     )
     session.transport.greeted()
     return answers.Welcome(
@@ -55,6 +64,7 @@ async def hello(session: Session, request: requests.Hello) -> answers.Welcome:
         local_only=services.local_only,
         private=settings.private,
         token=token,
+        client_version=services.client_version,
     )
 
 

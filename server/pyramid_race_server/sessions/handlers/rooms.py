@@ -3,13 +3,11 @@
 from pyramid_race.protocol import requests
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.invites import ALPHABET, CODE_LENGTH, clean_code
-from pyramid_race.protocol.options import Level
 from pyramid_race_server.rooms import factories
 from pyramid_race_server.rooms.modes import no_such_room
 from pyramid_race_server.sessions.handlers import queries
 from pyramid_race_server.sessions.session import TRY_AGAIN_LATER, Session
 
-QUICK_MATCH_BOTS: tuple[Level, ...] = ("easy", "medium", "hard")
 _MOST_DEFERRALS = 10
 
 
@@ -58,7 +56,7 @@ async def queue(session: Session, request: requests.Queue) -> None:
         raise Denied(Code.FORBIDDEN, "quick match is for people")
     if request.bots:
         spec = factories.quick_match(
-            request.preset, {identity.player: identity.name}, QUICK_MATCH_BOTS
+            request.preset, {identity.player: identity.name}, request.levels
         )
         await session.enter_room(await open_room(session, spec))
         return
