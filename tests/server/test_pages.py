@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
+from websockets.asyncio.client import connect as open_websocket
 from websockets.exceptions import InvalidStatus
 
 from pyramid_race_client import Client
@@ -179,3 +180,36 @@ def test_a_log_line_is_one_line_and_quotes_no_exception(as_json):
         }
     line = Formatter(as_json=as_json).format(logging.makeLogRecord(fields | {"levelname": "ERROR"}))
     assert (line.isprintable(), "KeyError" in line, WIN.seed in line) == (True, True, False)
+
+
+async def set_cookie(server, origin, sent=None):
+    headers = {"Cookie": sent} if sent else {}
+    url = server.url.replace("http", "ws") + "/ws"
+    async with open_websocket(
+        url, origin=origin, additional_headers=headers, proxy=None
+    ) as websocket:
+        values = {socket.cookie for socket in server.connections.sockets()}
+        return websocket.response.headers.get("Set-Cookie"), values
+
+
+async def test_only_the_servers_own_pages_get_a_cookie_and_keep_its_value():
+    async with running_server(
+        public_url="https://race.example/cards", allow_origin=("https://club.example",)
+    ) as server:
+        header, values = await set_cookie(server, "https://race.example")
+        pair, *attributes = header.split("; ")
+        assert pair.startswith("__Host-") and values == {pair.partition("=")[2]}
+        assert {"HttpOnly", "SameSite=Strict", "Secure", "Path=/"} < set(attributes)
+        assert (await set_cookie(server, "https://race.example", f'a="b; {pair}'))[0] == header
+        assert (await set_cookie(server, "https://race.example", pair[:-1]))[0] != header
+        for origin in ("https://club.example", None):
+            header, values = await set_cookie(server, origin, pair)
+            assert header is None and None in values
+        header, _ = await set_cookie(server, server.url, pair)
+        assert "Secure" not in header and pair.partition("=")[2] not in header
+
+
+async def test_two_servers_on_one_host_name_their_cookies_differently(server):
+    async with running_server() as other:
+        headers = [(await set_cookie(each, each.url))[0] for each in (server, other)]
+    assert len({header.partition("=")[0] for header in headers}) == 2

@@ -31,7 +31,8 @@ class ConnectionManager:
         self.routes = routes
         self.new_session = new_session
         self.proxies = Proxies(settings.trusted_proxy)
-        self.origins = {origin_of(url) for url in (*settings.allow_origin, services.base_url)}
+        self.own_origin = origin_of(services.base_url)
+        self.allowed_origins = {origin_of(url) for url in settings.allow_origin}
         self.transports: set[asyncio.Transport] = set()
         # Beyond the sessions there must be space for page loads, and for racers who come back.
         self.most_sockets = settings.max_connections * 5 // 4 + 1000

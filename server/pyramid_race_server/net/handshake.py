@@ -13,6 +13,7 @@ from websockets.typing import Subprotocol
 from pyramid_race.protocol.codec import CODECS, MSGPACK
 from pyramid_race_server.net.addresses import is_own_origin, share_of
 from pyramid_race_server.net.connection_manager import ConnectionManager
+from pyramid_race_server.net.cookie import renew_cookie
 from pyramid_race_server.net.http import plain
 from pyramid_race_server.net.websocket import WebSocket
 
@@ -95,20 +96,26 @@ class Handshake(asyncio.Protocol):
     def _upgrade(self, request: Request, early_frames: bytes) -> None:
         manager, headers = self._manager, request.headers
         host = ",".join(headers.get_all("Host"))
-        for origin in headers.get_all("Origin"):
-            if origin.lower() not in manager.origins and not is_own_origin(origin, host):
-                manager.services.metrics.cut_off["origin"] += 1
-                self._refuse(HTTPStatus.FORBIDDEN, "Pages of that origin may not connect.")
-                return
+        origin = ",".join(headers.get_all("Origin")).lower()
+        own_page = origin == manager.own_origin or is_own_origin(origin, host)
+        if origin and not own_page and origin not in manager.allowed_origins:
+            manager.services.metrics.cut_off["origin"] += 1
+            self._refuse(HTTPStatus.FORBIDDEN, "Pages of that origin may not connect.")
+            return
         response = self._http.accept(request)
         if response.status_code != HTTPStatus.SWITCHING_PROTOCOLS:
             self._answer(response)
             return
+        cookie = None
+        if own_page:
+            cookie, response.headers["Set-Cookie"] = renew_cookie(
+                origin, self._services.base_url, headers.get_all("Cookie")
+            )
         self._let_go()
         self._transport.write(_serialize(response))
         codec = CODECS.get(self._http.subprotocol or "", MSGPACK)
         websocket = WebSocket(
-            manager, self._transport, codec, self._address(request), self._bot_player
+            manager, self._transport, codec, self._address(request), cookie, self._bot_player
         )
         self._transport.set_protocol(websocket)
         websocket.begin(early_frames)

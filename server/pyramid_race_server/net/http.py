@@ -73,7 +73,7 @@ class HttpRoutes:
             # A page from before an upgrade asks for an older version: it gets today's, uncached.
             cache = _FOR_EVER if found[1] == self._site.version else "no-store"
             return _file(request, self._site.files[found[2]], cache)
-        if re.fullmatch(r"/|/(r|races)/[^/.]{1,64}/?", path) and self._site.pages:
+        if re.fullmatch(r"/|/(r|races|reports|clubs)/[^/.]{1,64}/?", path) and self._site.pages:
             return _file(request, self._site.pages[path.count("/") - 1], "no-cache")
         return _not_found()
 

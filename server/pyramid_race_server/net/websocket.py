@@ -39,10 +39,12 @@ class WebSocket(asyncio.Protocol):
         transport: asyncio.Transport,
         codec: Codec,
         address: str,
+        cookie: str | None,
         bot_player: str | None,
     ) -> None:
         self._services = services = manager.services
         self.address = address
+        self.cookie = cookie
         self.codec = codec
         self.round_trip_ms = 0
         self._manager = manager
