@@ -7,7 +7,7 @@ from collections.abc import Callable
 from email.utils import formatdate
 from hmac import compare_digest
 from http import HTTPStatus
-from urllib.parse import unquote
+from urllib.parse import parse_qsl, quote, unquote
 
 import msgspec
 from websockets.datastructures import Headers
@@ -15,6 +15,7 @@ from websockets.http11 import Request, Response
 
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.invites import CODE_LENGTH, clean_code, invite_url
+from pyramid_race_server.net import reports
 from pyramid_race_server.net.addresses import is_loopback
 from pyramid_race_server.net.static import File, StaticFiles
 from pyramid_race_server.services import Services
@@ -27,9 +28,9 @@ _POLICY = (
 )
 _FOR_EVER = "public, max-age=31536000, immutable"
 _STATUS_OF: dict[str, HTTPStatus] = {
+    **{code: HTTPStatus.NOT_FOUND for code in Code if code.startswith("no_such_")},
     Code.TOO_FAST: HTTPStatus.TOO_MANY_REQUESTS,
     Code.SEALED: HTTPStatus.FORBIDDEN,
-    Code.NO_SUCH_RACE: HTTPStatus.NOT_FOUND,
 }
 _FORWARDING_HEADERS = ("X-Forwarded-For", "Forwarded", "X-Real-IP")
 
@@ -57,7 +58,7 @@ class HttpRoutes:
         return response
 
     async def _route(self, request: Request, peer: str, address: str) -> Response:
-        path = request.path.partition("?")[0]
+        path, _, query = request.path.partition("?")
         if path == "/healthz":
             if self._is_ready():
                 return plain(HTTPStatus.OK, "ok")
@@ -67,6 +68,11 @@ class HttpRoutes:
             return _file(request, File(body, "text/plain; version=0.0.4; charset=utf-8"))
         if found := re.fullmatch(r"/races/(\w{1,64})\.json", path):
             return await self._record(request, found[1], address)
+        if found := re.fullmatch(r"/(reports|clubs)/([\w-]{1,64})\.(json|csv)", path):
+            kind, key, suffix = found.groups()
+            arguments = dict(parse_qsl(query))
+            file = await reports.download(self._services, kind, key, suffix, arguments, address)
+            return await asyncio.to_thread(_file, request, file)
         if found := re.fullmatch(r"/r/([^/]{1,64})/qr\.svg", path):
             return await self._qr_code(request, clean_code(unquote(found[1])), address)
         if (found := re.fullmatch(r"/static/(\w+)/(.+)", path)) and found[2] in self._site.files:
@@ -121,6 +127,9 @@ def _file(request: Request, file: File, cache: str = "no-store") -> Response:
         HTTPStatus.OK, file.gzipped if compress else file.body, file.content_type, cache
     )
     response.headers["Vary"] = "Accept-Encoding"
+    if file.save_as:
+        name = quote(file.save_as, safe="")
+        response.headers["Content-Disposition"] = f"attachment; filename*=UTF-8''{name}"
     if compress:
         response.headers["Content-Encoding"] = "gzip"
     return response

@@ -24,7 +24,10 @@ _IMPORT = re.compile(
 
 
 class File:
-    def __init__(self, body: bytes, content_type: str) -> None:
+    """With `save_as`, a browser saves it under that name instead of showing it."""
+
+    def __init__(self, body: bytes, content_type: str, save_as: str = "") -> None:
+        self.save_as = save_as
         self.body = body
         self.content_type = content_type
 
