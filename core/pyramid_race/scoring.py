@@ -1,7 +1,8 @@
 """Standings: when a racer's figures are taken, what they score, and who is placed where."""
 
 from array import array
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -13,6 +14,7 @@ from pyramid_race.text import parse_move
 RankBy: TypeAlias = Literal["time", "moves", "stock"]
 RacerStatus: TypeAlias = Literal["racing", "won", "stuck", "resigned", "left", "timeout"]
 
+CARD_SCORE = 1000
 MAX_CREDIT_MS = 250
 
 
@@ -114,7 +116,13 @@ def score(figures: Figures, rank_by: RankBy, time_limit_ms: int) -> int:
         bonus = 999 - figures.moves
     else:
         bonus = 40 * figures.stock_left
-    return 1000 * figures.cleared + max(0, bonus)
+    return CARD_SCORE * figures.cleared + max(0, bonus)
+
+
+def places(merits: Mapping[int, tuple[int, int]]) -> dict[int, int]:
+    """Each seat's place, from 1. The lowest merit is first, and equal merits share a place."""
+    order = sorted(merits.values())
+    return {seat: bisect_left(order, merit) + 1 for seat, merit in merits.items()}
 
 
 def rank(entries: Sequence[Entry], rank_by: RankBy, time_limit_ms: int) -> list[Standing]:
@@ -123,12 +131,12 @@ def rank(entries: Sequence[Entry], rank_by: RankBy, time_limit_ms: int) -> list[
         entry.seat: (-score(entry.best, rank_by, time_limit_ms), entry.best.time_ms)
         for entry in entries
     }
-    order = sorted(merits.values())
+    place = places(merits)
     return [
         Standing(
             seat=entry.seat,
             name=entry.name,
-            place=order.index(merits[entry.seat]) + 1,
+            place=place[entry.seat],
             status=entry.status,
             cleared=entry.best.cleared,
             penalty=entry.best.penalty,

@@ -27,6 +27,7 @@ class Client:
 
     It reconnects and resumes by itself, for `give_up_after` seconds or, with None, for ever.
     Calls raise Denied when the server refuses, and Disconnected when the client has given up.
+    `bot`, `restart`, `brief`, `screen` and `sync` are the fields of the protocol's `hello`.
     """
 
     def __init__(
@@ -38,9 +39,22 @@ class Client:
         bot: bool = False,
         codec: Literal["msgpack", "json"] = "msgpack",
         give_up_after: float | None = 120,
+        restart: bool = False,
+        brief: bool = False,
+        screen: bool = False,
+        sync: bool = False,
     ) -> None:
         self.server = parse_invite(address)[0] if "/r/" in address.lower() else base_url(address)
-        hello = requests.Hello(name=name, token=token, instance=secrets.token_hex(8), bot=bot)
+        hello = requests.Hello(
+            name=name,
+            token=token,
+            instance=secrets.token_hex(8),
+            bot=bot,
+            restart=restart,
+            brief=brief,
+            screen=screen,
+            sync=sync,
+        )
         wire_format = {"msgpack": MSGPACK, "json": JSON}[codec]
         self._link = Link(self.server, hello, wire_format, self._notify, give_up_after)
         self._conversation: Conversation = self._link.conversation
@@ -83,6 +97,11 @@ class Client:
         return self._conversation.welcome
 
     @property
+    def me(self) -> answers.Me | None:
+        """With `sync`: who you are and which room has a place for you, on any of your devices."""
+        return self._conversation.me
+
+    @property
     def token(self) -> str | None:
         """The secret that makes a later client this same player."""
         return self._conversation.hello.token
@@ -123,6 +142,11 @@ class Client:
         if self._conversation.own is None:
             raise Denied(Code.NOT_RACING, "you have no game in this race")
         return self._conversation.own.game
+
+    @property
+    def warning(self) -> updates.Advice | None:
+        """With the option `hints`: why your last accepted move was unsafe, if it was."""
+        return own.warning if (own := self._conversation.own) else None
 
     @property
     def commitment_holds(self) -> bool | None:
@@ -234,6 +258,15 @@ class Client:
 
     async def rematch(self, *, same_deal: bool = False) -> None:
         await self.request(requests.Rematch(race=self._race_id(), same_deal=same_deal))
+
+    async def hint(self) -> updates.Advice | None:
+        """With the option `hints`: the coach's move, or None if no move can still win."""
+        return (await self.query(requests.GetHint(race=self._race_id()), answers.Hint)).advice
+
+    async def table(self, start: int = 0, count: int = 50, *, name: str = "") -> answers.Table:
+        """Up to 100 rows of the room's whole table, or of the racers whose name contains `name`."""
+        page = requests.GetTable(start=start, count=count, name=name)
+        return await self.query(page, answers.Table)
 
     def play(self, move: str, *, check: bool = True) -> asyncio.Future[bool]:
         """Shows a move in `game` at once and sends it; awaiting the answer is optional.

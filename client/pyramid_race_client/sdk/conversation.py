@@ -11,7 +11,6 @@ from pyramid_race.protocol import answers, requests, updates
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.message import Message
 from pyramid_race.protocol.requests import Request
-from pyramid_race.rules import Preset
 from pyramid_race.text import BadText, parse_move
 from pyramid_race_client.sdk.prediction import Prediction, Settle
 from pyramid_race_client.sdk.view import View
@@ -21,7 +20,15 @@ Answered = Callable[[answers.Answer | Exception], None]
 # How long a request that the server puts off is tried again before its caller is told.
 PATIENCE_MS = 15_000
 # Doing these twice would show, so they are not sent again when their answer is lost.
-_NOT_REPEATABLE = (requests.AddBot, requests.Say, requests.Adopt, requests.Forget)
+_NOT_REPEATABLE = (
+    requests.AddBot,
+    requests.Say,
+    requests.MakeHost,
+    requests.ShuffleTeams,
+    requests.Adopt,
+    requests.SignOut,
+    requests.Forget,
+)
 
 
 class Disconnected(ConnectionError):
@@ -49,6 +56,7 @@ class Conversation:
         self._wire = wire
         self.hello = hello
         self.welcome: answers.Welcome | None = None
+        self.me: answers.Me | None = None
         self.failure: Exception | None = None
         self.online = False
         self.view: View | None = None
@@ -61,7 +69,8 @@ class Conversation:
         self._link = 0  # counts opens and closes, so that a timer can tell that it is out of date
         self._holding_moves = False
         self._watching = False
-        self._preset: Preset | None = None
+        self._ticket: requests.Queue | None = None
+        self._following: requests.Follow | None = None
         self._browsing = False
 
     def opened(self) -> None:
@@ -129,6 +138,9 @@ class Conversation:
                 self._own_game(message)
             case answers.Queued():
                 self.queued = message
+            case answers.Me():
+                self.me = message
+                self._identify(message)
             case answers.Listing():
                 self.listing = message
             case _ if self.view:
@@ -154,9 +166,13 @@ class Conversation:
         link = self._link
         self._wire.call_later(delay_ms, lambda: callback() if link == self._link else None)
 
+    def _identify(self, you: answers.Identity | answers.Me) -> None:
+        if self.welcome:
+            self.welcome = replace(self.welcome, player=you.player, muted=you.muted)
+
     def _answer(self, answer: answers.Answer) -> None:
-        if isinstance(answer, answers.Identity) and self.welcome:
-            self.welcome = replace(self.welcome, player=answer.player, muted=answer.muted)
+        if isinstance(answer, answers.Identity):
+            self._identify(answer)
             self.hello = replace(self.hello, token=answer.token or self.hello.token)
         question = self._questions.get(answer.ref or 0)
         if question is None:
@@ -180,13 +196,16 @@ class Conversation:
                 self._watching = granted.watch
             case requests.Sit() | requests.Stand():
                 self._watching = isinstance(granted, requests.Stand)
+            case requests.Follow():
+                self._following = granted if granted.player else None
             case requests.Leave() | requests.Adopt():
                 self._exit_room(None)
+                self._ticket = self.queued = None
             case requests.Queue() if self.queued:
                 self._exit_room(None)
-                self._preset = granted.preset
+                self._ticket = granted
             case requests.Unqueue():
-                self._preset = self.queued = None
+                self._ticket = self.queued = None
             case requests.Browse():
                 self._browsing = granted.on
 
@@ -198,12 +217,16 @@ class Conversation:
         self.hello = replace(self.hello, token=answer.token or self.hello.token)
         if self._browsing:
             self._ask_now(requests.Browse(), lambda _: None)
-        if self._preset:
-            self._ask_now(requests.Queue(preset=self._preset), lambda _: None)
+        if self._ticket:
+            self._ask_now(self._ticket, self._queued_again)
         if self.view:
             self._rejoin()
         else:
             self._go_online()
+
+    def _queued_again(self, answer: answers.Answer | Exception) -> None:
+        if isinstance(answer, Denied):
+            self._ticket = self.queued = None
 
     def _rejoin(self) -> None:
         assert self.view
@@ -213,6 +236,8 @@ class Conversation:
             if isinstance(answer, Denied):
                 reason: updates.RemovalReason = "kicked" if answer.code == Code.KICKED else "closed"
                 self.receive(updates.Removed(code=code, reason=reason))
+            elif self._following and not self.failure:
+                self._ask_now(self._following, lambda _: None)
             if not self.online and not self.failure:
                 self._go_online()
 
@@ -226,14 +251,17 @@ class Conversation:
                 self._put(question)
 
     def _snapshot(self, snapshot: updates.Snapshot) -> None:
+        self._note_cards()
         before, self.view = self.view, View(self._wire.now_ms)
-        self.removed = self.queued = self._preset = None
+        self.removed = self.queued = self._ticket = None
         own = None
         for message in snapshot.messages:
             self.view.apply(message)
             own = message if isinstance(message, updates.OwnGame) else own
-        if before and before.room.code == self.view.room.code and not self.view.chat:
-            self.view.chat = before.chat  # the server keeps no chat across a restart
+        if before:
+            self.view._inherit(before)
+        if before is None or before.room.code != self.view.room.code:
+            self._following = None
         if own:
             self._own_game(own)
             self._resend_moves()
@@ -242,10 +270,16 @@ class Conversation:
 
     def _own_game(self, own: updates.OwnGame) -> None:
         if self.own and self.own.race == own.race:
+            self._note_cards()
             self.own.restore(own)
         elif self.view and self.view.race:
             self._drop_game()
             self.own = Prediction(self.view.race.options, own)
+
+    def _note_cards(self) -> None:
+        """Before the server restates the game, since the reveal must fit both statements."""
+        if self.view and self.own:
+            self.view._saw(self.own.cards)
 
     def _refused(self, refused: updates.Refused) -> None:
         if self.own is None or self.own.race != refused.race or refused.code == Code.OUT_OF_ORDER:

@@ -121,6 +121,8 @@ class Link:
                 return Denied(Code.BANNED, "you are banned from this server")
             if code == Close.FORGOTTEN:
                 return Denied(Code.NO_SUCH_PLAYER, "this player was deleted")
+            if code == Close.SIGNED_OUT:
+                return Denied(Code.NO_SUCH_PLAYER, "this device was signed out")
             why = "the connection dropped"
             if code == CloseCode.TRY_AGAIN_LATER and error.rcvd:
                 why = printable(error.rcvd.reason)

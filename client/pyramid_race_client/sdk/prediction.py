@@ -33,6 +33,7 @@ class Prediction:
         self.seat = own.seat
         self._options = options
         self._unanswered: deque[_Unanswered] = deque()
+        self.warning: updates.Advice | None = None
         self.game: Game
         self.restore(own)
 
@@ -45,7 +46,8 @@ class Prediction:
         self.status = own.status
         self.cards = list(own.cards)
         self.moves = list(own.moves)
-        start = Game(self._deck(), self._options.rules, self._options.undo)
+        options = self._options
+        start = Game(self._deck(), options.rules, options.undo, retry=options.retry)
         self.confirmed = start.play_all(own.moves)
         while self._unanswered and (oldest := self._unanswered[0].request).seq <= len(own.moves):
             if own.moves[oldest.seq - 1] == oldest.move:
@@ -75,7 +77,7 @@ class Prediction:
             self.confirmed = replace(self.confirmed, deck=self._deck())
         self.confirmed = self.confirmed.play(entry.request.move)
         self.moves.append(entry.request.move)
-        self.status = moved.status
+        self.status, self.warning = moved.status, moved.warning
         self._settle_rest()
         entry.settle(None)
         return True
