@@ -12,8 +12,8 @@ from pyramid_race.refusals import IllegalMove
 from pyramid_race.scoring import MAX_CREDIT_MS, Entry, Run, Standing, rank, to_ms
 from pyramid_race.text import BadText, check_deck, decode_text, quote
 
-# A hundred racers of a thousand moves each still fit after an editor has indented them.
-MAX_RECORD_BYTES = 32 << 20
+# A thousand racers of a thousand moves each still fit after an editor has indented them.
+MAX_RECORD_BYTES = 160 << 20
 
 
 class _Versioned(msgspec.Struct):
@@ -91,6 +91,8 @@ def _setting_problems(record: Record) -> Iterator[str]:
         yield f"the race lasts {record.duration_ms} ms, outside its time limit"
     if record.rated and (record.undo or record.chosen_deal or record.daily):
         yield "a race with undo, a chosen deal or the daily deal cannot be rated"
+    if record.rated and (record.retry or record.hints):
+        yield "a race with retry or hints cannot be rated"
     seats = [racer.seat for racer in record.racers]
     if not 1 <= len(seats) <= MAX_PLAYERS:
         yield f"a race has 1 to {MAX_PLAYERS} racers, not {len(seats)}"
@@ -99,7 +101,7 @@ def _setting_problems(record: Record) -> Iterator[str]:
 
 
 def _play(record: Record, racer: RecordedRacer) -> Run:
-    run = Run(Game(record.deck, record.rules, record.undo))
+    run = Run(Game(record.deck, record.rules, record.undo, retry=record.retry))
     earlier_ms = 0
     for number, timed in enumerate(racer.moves, 1):
         allowed_ms = run.credit_for(timed.time_ms, MAX_CREDIT_MS) if record.credit else 0
@@ -124,11 +126,12 @@ def _play(record: Record, racer: RecordedRacer) -> Run:
 
 
 def _check_status(record: Record, racer: RecordedRacer, game: Game) -> None:
-    # With undo, a stuck racer goes on until they resign or time runs out.
-    over = game.status is Status.WON or (game.status is Status.STUCK and not record.undo)
+    # With undo or retry, a racer at a dead end may go on until they resign or time runs out.
+    way_back = record.undo or record.retry
+    over = game.status is Status.WON or (game.status is Status.STUCK and not way_back)
     if over and racer.status != game.status:
         raise _Problem(f"status: it is {racer.status}, but the moves leave the game {game.status}")
-    if not over and racer.status in ("won", "stuck"):
+    if racer.status in ("won", "stuck") and racer.status != game.status:
         raise _Problem(f"status: it is {racer.status}, but the game could go on")
     if racer.status == "racing":
         raise _Problem("status: nobody is still racing in a finished race")
@@ -169,7 +172,9 @@ def _ending_problems(record: Record) -> Iterator[str]:
     by_clock = record.ending in ("time_limit", "finish_window")
     if record.duration_ms > ends_ms or (by_clock and record.duration_ms < ends_ms):
         yield f"the race lasts {record.duration_ms} ms, but its {cause} falls at {ends_ms} ms"
-    if record.ending == "finished" and any(racer.status == "timeout" for racer in record.racers):
+    # A ghost ends as it did in its own race, whatever ends this one.
+    timed_out = any(racer.status == "timeout" and not racer.ghost for racer in record.racers)
+    if record.ending == "finished" and timed_out:
         yield "the ending says that everyone finished, but a racer ran out of time"
 
 

@@ -73,7 +73,7 @@ def test_a_record_can_be_named_by_its_own_or_its_replays_address(site, ending):
         ("/races/sealed", 1, "daily deal"),
         ("/races/unknown", 1, "no finished race"),
         ("/races/broken", 1, "502"),
-        ("/races/endless", 2, "at most 32 MiB"),
+        ("/races/endless", 2, "at most 160 MiB"),
         ("/", 2, "not a race record"),
         ("/r/ABCD", 2, "a room's invite"),
         ("/a b", 1, "cannot get"),
