@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from sqlalchemy import bindparam, delete, or_, select, update
+from sqlalchemy import bindparam, delete, insert, or_, select, update
 
 from pyramid_race.protocol.answers import Profile
 from pyramid_race.protocol.errors import Code, Denied
@@ -12,6 +12,7 @@ from pyramid_race_server.store.days import DAY_SECONDS
 from pyramid_race_server.store.entries import Account, StoreUnavailable
 from pyramid_race_server.store.profiles import read_profile
 from pyramid_race_server.store.schema import (
+    bests,
     daily_tries,
     link_codes,
     meetings,
@@ -35,7 +36,9 @@ _THE_PLAYER = players.c.id == _PLAYER
 _ACCOUNT = players.c["id", "name", "banned", "bot", "expires"]
 
 _ADD = insert_new(players)
-_ADD_TOKEN = insert_new(tokens)
+_ADD_TOKEN = Statement(
+    insert(tokens).inline().values({name: bindparam(name) for name in ("hash", "player", "added")})
+)
 _ADD_LINK_CODE = insert_new(link_codes)
 _ADD_MUTE = insert_new(mutes)
 _LOCK = Statement(select(*_ACCOUNT).where(_THE_PLAYER).with_for_update())
@@ -99,6 +102,7 @@ _ERASE = [
         mutes.c.other,
         seats.c.player,
         ratings.c.player,
+        bests.c.player,
         daily_tries.c.player,
     )
 ]
@@ -124,6 +128,8 @@ class Players:
                 wins=0,
                 firsts=0,
                 best_time_ms=None,
+                recovery_key=None,
+                room=None,
             ):
                 transaction.run(_ADD_TOKEN, hash=token_hash, player=id, added=now)
 

@@ -92,21 +92,37 @@ players = Table(
     Column("name", Text, nullable=False),
     Column("bot", Boolean, nullable=False),
     Column("banned", Boolean, nullable=False),
-    Column("expires", Double),  # null for good once they have raced or been banned
+    Column("expires", Double),  # null for good after a race, a ban or a recovery key
     Column("races", Integer, nullable=False),
     Column("wins", Integer, nullable=False),
     Column("firsts", Integer, nullable=False),
     Column("best_time_ms", Integer),
+    Column("recovery_key", LargeBinary),  # its hash
+    Column("room", Text),  # the code of the last room that they entered; they may have left since
     Index("players_by_expiry", "expires"),
+    Index("players_by_recovery_key", "recovery_key", unique=True),
     sqlite_with_rowid=False,
 )
 
+bests = Table(
+    "bests",
+    metadata,
+    Column("player", Text, primary_key=True),
+    Column("rules", Text, primary_key=True),
+    Column("time_ms", Integer, nullable=False),
+    Column("race", Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# Tokens and cookies. A device goes by the hash of its first token.
 tokens = Table(
     "tokens",
     metadata,
     Column("hash", LargeBinary, primary_key=True),
     Column("player", Text, nullable=False),
     Column("added", Double, nullable=False),
+    Column("device", LargeBinary),  # null in the row of that first token
+    Column("cookie", Boolean),
     Index("tokens_by_player", "player"),
     sqlite_with_rowid=False,
 )
@@ -172,6 +188,7 @@ daily_tries = Table(
     Column("cleared", Integer),
     Column("time_ms", Integer),
     Column("score", Integer),
+    Column("too_fast", Boolean),
     Index("daily_tries_by_score", "day", "score", "time_ms"),
     sqlite_with_rowid=False,
 )
