@@ -28,6 +28,9 @@ export const value = (card) => RANKS.indexOf(card[0]) + 1;
 export const pair = (one, other) =>
   value(one) >= value(other) ? `${one}+${other}` : `${other}+${one}`;
 
+/** Whether a move takes cards away. @param {Move} move */
+export const isRemoval = (move) => !["draw", "redeal", "undo", "restart"].includes(move);
+
 /**
  * Whether a card still lies on a pyramid place.
  * @param {number} place
@@ -55,10 +58,11 @@ export class Game {
    * @param {Card[]} cards The deck, or as much of its start as has been seen.
    * @param {Rules} rules
    */
-  constructor(cards, rules, undo = false) {
+  constructor(cards, rules, undo = false, retry = false) {
     this.deck = Array.from({ length: DECK_SIZE }, (_, place) => cards[place] ?? HIDDEN);
     this.rules = rules;
     this.undo = undo;
+    this.retry = retry;
   }
 
   /** Top card first. */
@@ -94,6 +98,16 @@ export class Game {
     return this.awaitsCard || this.legalMoves().length ? "playing" : "stuck";
   }
 
+  /**
+   * Whether the cards seen so far show that drawing and redealing will never bring a removal.
+   * @returns {boolean}
+   */
+  get isDeadEnd() {
+    if (this.status === "won" || this.awaitsCard) return false;
+    const moves = this.legalMoves();
+    return !moves.some(isRemoval) && moves.every((move) => this.play(move).isDeadEnd);
+  }
+
   /** Cards that can be picked up: the free ones, and one that pairs with the waste card on it. */
   playableCards() {
     const cards = this.#freePlaces().map((place) => this.deck[place]);
@@ -102,7 +116,7 @@ export class Game {
     return cards.filter((card) => card !== HIDDEN);
   }
 
-  /** Never `undo`. */
+  /** Never `undo` or `restart`. */
   legalMoves() {
     const cards = this.playableCards();
     const pairs = cards.flatMap((one, at) => cards.slice(at + 1).map((other) => pair(one, other)));
@@ -126,6 +140,10 @@ export class Game {
       if (!this.undo) return "undo_off";
       return this.previous ? null : "nothing_to_undo";
     }
+    if (move === "restart") {
+      if (!this.retry) return "retry_off";
+      return this.moves ? null : "nothing_to_restart";
+    }
     const cards = move.split("+");
     if (cards[0] === cards[1]) return "same_card";
     const inWaste = cards.length === 2 && cards.every((card) => this.#wastePair().includes(card));
@@ -143,15 +161,16 @@ export class Game {
   play(move) {
     const refusal = this.refusal(move);
     if (refusal) throw new RangeError(`${move}: ${refusal}`);
-    const next = new Game(this.deck, this.rules, this.undo);
-    Object.assign(next, move === "undo" ? this.previous : { ...this, previous: this });
+    const next = new Game(this.deck, this.rules, this.undo, this.retry);
+    if (move === "undo") Object.assign(next, this.previous);
+    else if (move !== "restart") Object.assign(next, this, { previous: this });
     next.moves = this.moves + 1;
     if (move === "draw") {
       next.cursor = Math.max(...this.stockPlaces.slice(0, this.rules.turn)) + 1;
     } else if (move === "redeal") {
       next.cursor = PYRAMID_SIZE;
       next.redealsUsed += 1;
-    } else if (move !== "undo") {
+    } else if (isRemoval(move)) {
       next.removed = [...this.removed, ...move.split("+").map((card) => this.deck.indexOf(card))];
     }
     return next;

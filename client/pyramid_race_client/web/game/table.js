@@ -1,6 +1,6 @@
 // What lies on the table, in one shape for a game of one's own and for someone else's board.
 
-/** @import { Board, Card, RacerStatus, Rules } from "../protocol.js" */
+/** @import { Board, Card, RacerStatus, Results, Rules } from "../protocol.js" */
 /** @import { Game } from "./game.js" */
 import { CARDS, HIDDEN, PYRAMID_SIZE, SPOTS } from "./game.js";
 
@@ -18,11 +18,14 @@ import { CARDS, HIDDEN, PYRAMID_SIZE, SPOTS } from "./game.js";
  * @property {number | null} redealsLeft
  *
  * Whoever has a name to show: a player, a member, a racer or a standing.
- * @typedef {{name: string, tag?: string, bot?: boolean, ghost?: boolean}} Named
+ * @typedef {{name: string, tag?: string, bot?: boolean, ghost?: boolean,
+ *   team?: number | null, out?: boolean}} Named
  *
- * A racer at one moment of a live race or a replay.
+ * A racer at one moment of a live race or a replay. `cleared` is their standing, the most that they
+ * have had cleared, while `gone` and `table` show their cards as they lie now.
  * @typedef {Named & {seat: number, status: RacerStatus, connected: boolean, cleared: number,
- *   gone: number, table: Table | null}} Entry
+ *   gone: number, table: Table | null, place?: number, player?: string,
+ *   ending?: Results["ending"]}} Entry
  */
 
 /** @param {Card[]} deck @param {number} gone */

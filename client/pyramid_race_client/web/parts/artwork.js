@@ -51,6 +51,9 @@ const ICONS = {
   spent: "m7 7 10 10M17 7 7 17",
   undo: "M9 5 4 10l5 5M4 10h10c8 0 8 9 0 9h-3",
   flag: "M6 21V4h12l-3 4.5 3 4.5H6",
+  chat: "M4 5h16v11h-9l-4 4v-4H4z",
+  hint: "M9.5 16.5c0-3-3.5-3.5-3.5-7.5a6 6 0 0 1 12 0c0 4-3.5 4.5-3.5 7.5zM10 20h4",
+  search: "M10.5 17a6.5 6.5 0 1 0 0-13 6.5 6.5 0 0 0 0 13m5-1.5L20 20",
   plus: "M12 5v14M5 12h14",
   send: "M5 12h14m-6-6 6 6-6 6",
   play: "M8 5v14l11-7z",
@@ -82,11 +85,11 @@ export const icon = (name) => picture("svg.icon", "0 0 24 24", h("path", { d: IC
 /** @param {Card} card */
 export const colourOf = (card) => ("dh".includes(card[1]) ? "red" : "black");
 
-/** A card's rank alone. @param {Card} card */
-export function rankMark(card) {
+/** A card's rank alone. @param {Card} card @param {string} [mark] */
+export function rankMark(card, mark) {
   const box = card[0] === "T" ? "-4 -4 36 38" : "-8 -4 36 38";
   return picture(
-    `svg.rank-mark.${colourOf(card)}`,
+    `svg.rank-mark.${colourOf(card)}${mark ? ".pointed" : ""}`,
     box,
     h("path.rank", { d: RANKS[card[0]] ?? "M10 15v.1" }),
   );

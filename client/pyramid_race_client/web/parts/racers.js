@@ -1,29 +1,27 @@
 // Many racers at once: the standings, and their tables side by side or one large.
 
-/** @import { Entry } from "../game/table.js" */
+/** @import { Entry, Table } from "../game/table.js" */
 /** @import { View } from "../page/dom.js" */
 import { screenState } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { language, t } from "../page/words.js";
 import { smallPyramid } from "./artwork.js";
-import { nameOf, nameText, segments } from "./controls.js";
+import { segments } from "./controls.js";
 import { tableView } from "./table.js";
+import { nameInWords, nameOf, statusText } from "./wording.js";
 
 /** Beyond this many, cards would be too small to read, and only small pyramids are drawn. */
 const MOST_TABLES = 12;
 
-/** @type {WeakMap<Entry, {language: string, view: View}>} */
+/** @type {WeakMap<Table, {language: string, view: View}>} */
 const pictures = new WeakMap();
 
 /** A racer's table, drawn again only when it has changed. @param {Entry} entry */
-function pictureOf(entry) {
-  let picture = pictures.get(entry);
-  if (picture?.language !== language) {
-    const view = entry.table
-      ? tableView(entry.table)
-      : h(".faceless", null, smallPyramid(entry.gone));
-    pictures.set(entry, (picture = { language, view }));
-  }
+function pictureOf({ table, gone }) {
+  if (!table) return h(".faceless", null, smallPyramid(gone));
+  let picture = pictures.get(table);
+  if (picture?.language !== language)
+    pictures.set(table, (picture = { language, view: tableView(table) }));
   return picture.view;
 }
 
@@ -41,19 +39,22 @@ function stateOf({ status, connected }) {
  */
 export function racerSummary(entry, entries, goal) {
   const state = stateOf(entry);
-  const place = entries.indexOf(entry) + 1;
-  const said = t("race.progress", { place, name: nameText(entry), count: entry.cleared, goal });
-  return h(
-    "span.summary",
-    { class: state, role: "img", "aria-label": `${said}, ${t(`status.${state ?? "racing"}`)}` },
-    [
-      h("span.place", null, place),
-      nameOf(entry, entries),
-      h("span.cleared", null, h("b", null, entry.cleared), h("span.goal", null, `/${goal}`)),
-      h("span.state", null, state && t(`status.${state}`)),
-      h("span.meter", { style: { "--share": entry.cleared / goal } }),
-    ],
-  );
+  const place = entry.place ?? entries.indexOf(entry) + 1;
+  const stateText =
+    state === "disconnected" ? t("status.disconnected") : statusText(entry.status, entry.ending);
+  const said = t("race.progress", {
+    place,
+    name: nameInWords(entry, entries),
+    count: entry.cleared,
+    goal,
+  });
+  return h("span.summary", { class: state, role: "img", "aria-label": `${said}, ${stateText}` }, [
+    h("span.place", null, place),
+    nameOf(entry, entries),
+    h("span.cleared", null, h("b", null, entry.cleared), h("span.goal", null, `/${goal}`)),
+    h("span.state", null, state && stateText),
+    h("span.meter", { style: { "--share": entry.cleared / goal } }),
+  ]);
 }
 
 /**
@@ -86,7 +87,11 @@ export function gallery(entries, goal, yourSeat = null) {
       pickButton(entry, racerSummary(entry, entries, goal)),
     ]);
   return h(".spotlight", null, [
-    h(".felt", { key: large.seat, role: "group", "aria-label": nameText(large) }, pictureOf(large)),
+    h(
+      ".felt",
+      { key: large.seat, role: "group", "aria-label": nameInWords(large, entries) },
+      pictureOf(large),
+    ),
     h("ol.rivals.all", { "aria-label": t("race.standings") }, entries.map(line)),
   ]);
 }
@@ -120,7 +125,8 @@ export function tiles(entries, content, yourSeat = null) {
   return h("ul.tiles", props, entries.map(tile));
 }
 
-const viewpoint = () => screenState("viewpoint", () => ({ mode: "all", seat: 0 }));
+/** How the `gallery` looks, and which seat it shows large. */
+export const viewpoint = () => screenState("viewpoint", () => ({ mode: "all", seat: 0 }));
 
 /** @param {Entry} entry @param {View} summary */
 function pickButton({ seat }, summary) {

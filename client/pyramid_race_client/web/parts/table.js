@@ -2,7 +2,7 @@
 
 /** @import { Piece, Table } from "../game/table.js" */
 /** @import { Props } from "../page/dom.js" */
-/** @import { Card } from "../protocol.js" */
+/** @import { Card, Move } from "../protocol.js" */
 import { HIDDEN, isCovered, SPOTS } from "../game/game.js";
 import { h } from "../page/dom.js";
 import { cardName, t } from "../page/words.js";
@@ -13,12 +13,33 @@ import { face, icon, rankMark } from "./artwork.js";
  * @property {Card[]} playable
  * @property {Card | null} selected
  * @property {Props} props For the table as a whole, where the events of its cards are heard.
+ *
+ * What the table points at, by card or by `stock`: a move to make, a move that was wrong, or a
+ * card that explains either.
+ * @typedef {Record<string, "move" | "mistake" | "reason">} Marks
  */
 
 const FANNED = 3;
 
-/** @param {Table} table @param {{input?: TableInput, marked?: Card[]}} extras */
-export function tableView(table, { input, marked = [] } = {}) {
+/**
+ * Points at a move, and at the cards that explain it.
+ * @param {{move: Move, cards?: Card[]}} advice
+ * @param {"move" | "mistake"} kind
+ * @returns {Marks}
+ */
+export function marksFor({ move, cards = [] }, kind = "move") {
+  const moved = move === "draw" || move === "redeal" ? ["stock"] : move.split("+");
+  return Object.fromEntries([
+    ...cards.map((card) => [card, "reason"]),
+    ...moved.map((target) => [target, kind]),
+  ]);
+}
+
+/**
+ * @param {Table} table
+ * @param {{input?: TableInput, marks?: Marks, marked?: Card[]}} extras
+ */
+export function tableView(table, { input, marks = {}, marked = [] } = {}) {
   const places = new Set(table.pyramid.map(({ id }) => id));
 
   /** @param {Piece} piece @param {string} pile @param {Props} style */
@@ -36,6 +57,7 @@ export function tableView(table, { input, marked = [] } = {}) {
         marked.includes(card) && "marked",
       ],
       style,
+      "data-mark": marks[card],
       "data-card": card,
       "aria-label": `${cardName(card)}, ${where}${state}`,
       inert: pile === "foundation",
@@ -62,7 +84,11 @@ export function tableView(table, { input, marked = [] } = {}) {
       return cardView(piece, "waste", style, depth > 0);
     }),
     ...(table.foundation ?? [])
-      .map((piece, index) => ({ piece, style: { "--layer": 50 + index } }))
+      .map((piece, index, { length }) => {
+        // The lower card of the last pair shows too, while it is pointed at.
+        const aside = index === length - 2 && piece.card in marks;
+        return { piece, style: { "--layer": 50 + index, "--aside": aside ? 1 : null } };
+      })
       .slice(-8)
       .map(({ piece, style }) => cardView(piece, "foundation", style)),
     ...(table.stockTop ? [cardView(table.stockTop, "stock", {})] : []),
@@ -77,11 +103,11 @@ export function tableView(table, { input, marked = [] } = {}) {
       h(".slot.at-waste"),
       h(".slot.at-foundation"),
       h(".cards", null, cards),
-      stockView(table, Boolean(input)),
+      stockView(table, Boolean(input), marks),
       h("p.pile-name.at-stock", { "aria-hidden": true }, redealsText(table) || t("pile.stock")),
       h("p.pile-name.at-waste", { "aria-hidden": true }, t("pile.waste")),
       h("p.pile-name.at-foundation", { "aria-hidden": true }, t("pile.foundation")),
-      wasteRibbon(table.waste),
+      wasteRibbon(table.waste, marks),
     ]),
   );
 }
@@ -92,8 +118,8 @@ function redealsText({ redealsLeft: count }) {
   return count ? t("redeals_left", { count }) : t("redeals_left.none");
 }
 
-/** @param {Table} table @param {boolean} playable */
-function stockView(table, playable) {
+/** @param {Table} table @param {boolean} playable @param {Marks} marks */
+function stockView(table, playable, marks) {
   const { stock, redealsLeft, waste } = table;
   const state = stock !== 0 ? "draw" : redealsLeft && waste.length ? "redeal" : "spent";
   const label = [
@@ -101,7 +127,11 @@ function stockView(table, playable) {
     stock === null ? t("pile.stock") : `${t("pile.stock")}: ${t("cards", { count: stock })}`,
     redealsText(table),
   ];
-  const props = { class: state, "aria-label": label.filter(Boolean).join(". ") };
+  const props = {
+    class: state,
+    "data-mark": marks.stock,
+    "aria-label": label.filter(Boolean).join(". "),
+  };
   const parts =
     state === "draw"
       ? [face(HIDDEN), stock !== null && h("span.count", null, stock)]
@@ -110,13 +140,13 @@ function stockView(table, playable) {
   return h("button.stock.at-stock", { ...props, "aria-disabled": state === "spent" }, parts);
 }
 
-/** The whole waste by rank, for planning the next pass. @param {Piece[]} waste */
-function wasteRibbon(waste) {
+/** The whole waste by rank, for planning the next pass. @param {Piece[]} waste @param {Marks} marks */
+function wasteRibbon(waste, marks) {
   if (waste.length <= FANNED) return null;
   const label = `${t("pile.waste")}: ${waste.map(({ card }) => cardName(card)).join(", ")}`;
   return h(
     ".ribbon",
     { role: "img", "aria-label": label },
-    waste.map(({ card }) => rankMark(card)),
+    waste.map(({ card }) => rankMark(card, marks[card])),
   );
 }

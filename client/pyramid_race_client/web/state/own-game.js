@@ -1,13 +1,17 @@
 // A racer's own game: moves show at once, and are taken back if the server refuses them.
 
 /** @import { Card, GameUpdate, Move, Moved, Options, Refused, Request } from "../protocol.js" */
-import { Game, pair, value } from "../game/game.js";
+import { Game, isRemoval, pair, value } from "../game/game.js";
 
 /** What a tap comes to. @typedef {{move?: Move, refusal?: string}} Intent */
 
 export class OwnGame {
   /** The first card of a pair in the making. @type {Card | null} */
   selected = null;
+  /** Removals that were shown here, but had not reached the server when the game ended. @type {Move[]} */
+  tooLate = [];
+  /** The most that has been cleared, which neither an undo nor a restart lowers. */
+  best = 0;
   /** Accepted moves, then those that await their answer. @type {Move[]} */
   #moves;
   #accepted;
@@ -25,12 +29,16 @@ export class OwnGame {
     this.options = options;
     this.#moves = [...update.moves];
     this.#accepted = update.moves.length;
-    if (earlier?.race === this.race && this.status === "racing") {
-      const follows = update.moves.every((move, index) => move === earlier.#moves[index]);
-      if (follows && earlier.#accepted <= this.#accepted) {
-        this.#moves = [...earlier.#moves];
-        this.selected = earlier.selected;
-      }
+    const follows =
+      earlier?.race === this.race &&
+      earlier.#accepted <= this.#accepted &&
+      update.moves.every((move, index) => move === earlier.#moves[index]);
+    if (follows && this.status === "racing") {
+      this.#moves = [...earlier.#moves];
+      this.selected = earlier.selected;
+    } else if (follows) {
+      const unanswered = earlier.#moves.slice(this.#accepted);
+      this.tooLate = [...earlier.tooLate, ...unanswered.filter(isRemoval)];
     }
     this.game = this.#replay();
   }
@@ -62,6 +70,7 @@ export class OwnGame {
   /** Plays a legal move here, and returns the request that tells the server. @param {Move} move @returns {Request} */
   play(move) {
     this.game = this.game.play(move);
+    this.best = Math.max(this.best, this.game.cleared);
     this.selected = null;
     return { type: "move", race: this.race, seq: this.#moves.push(move), move };
   }
@@ -90,7 +99,9 @@ export class OwnGame {
   }
 
   #replay() {
-    const start = new Game(this.cards, this.options, this.options.undo);
-    return start.positions(this.#moves)[this.#moves.length];
+    const { options } = this;
+    const games = new Game(this.cards, options, options.undo, options.retry).positions(this.#moves);
+    this.best = Math.max(...games.map((game) => game.cleared));
+    return games[this.#moves.length];
   }
 }

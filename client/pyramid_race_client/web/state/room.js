@@ -1,8 +1,10 @@
 // All that the server has said about one room.
 
 /** @import * as wire from "../protocol.js" */
-/** @import { Entry } from "../game/table.js" */
+/** @import { Entry, Table } from "../game/table.js" */
+import { Game } from "../game/game.js";
 import { matchesCommitment } from "../game/proof.js";
+import { clearedIn, ranked } from "../game/standings.js";
 import { tableOfBoard, tableOfGame } from "../game/table.js";
 import { OwnGame } from "./own-game.js";
 
@@ -44,8 +46,14 @@ export class RaceState {
   /** @type {Map<number, wire.RacerProgress>} */ progress = new Map();
   /** Whether the reveal matches the commitment. */ fair = false;
   dealt = false;
-  /** An entry stays the same object until it changes, so it is not drawn again. @type {Map<number, Entry>} */
-  #entries = new Map();
+  /** Each team's score so far in this race, the first team's first. @type {number[]} */
+  teams = [];
+  /** How many still race, where only an excerpt of them is listed. @type {number | null} */
+  stillRacing = null;
+  /** Ranked once for each update, however often they are drawn. @type {(Entry & {place: number})[] | null} */
+  #entries = null;
+  /** A table stays the same object until it changes, so it is not drawn again. @type {WeakMap<object, Table>} */
+  #tables = new WeakMap();
 
   /** @param {wire.Race} info */
   constructor(info) {
@@ -55,23 +63,22 @@ export class RaceState {
 
   /** @param {wire.Message} update @param {() => number} now */
   apply(update, now) {
+    this.#entries = null;
     switch (update.type) {
       case "race":
-        this.info = update;
-        return this.#entries.clear();
+        return this.#list(update);
       case "clock":
         return void (this.clock = new RaceClock(update, now));
       case "deal":
         this.pyramid = update.pyramid;
-        this.dealt = true;
-        return this.#entries.clear();
+        return void (this.dealt = true);
       case "game":
         return void (this.own = new OwnGame(update, this.info.options, this.own));
       case "progress":
-        for (const racer of update.racers) {
-          this.progress.set(racer.seat, racer);
-          this.#entries.delete(racer.seat);
-        }
+        for (const racer of update.racers) this.progress.set(racer.seat, racer);
+        if (update.shown?.length) this.#list({ ...this.info, racers: update.shown });
+        if (update.teams?.length) this.teams = update.teams;
+        this.stillRacing = update.racing ?? this.stillRacing;
         return;
       case "results":
         return void (this.results = update);
@@ -88,26 +95,50 @@ export class RaceState {
     }
   }
 
-  /** Every racer, the leader first. @returns {Entry[]} */
+  /** How many race, also where only an excerpt of them is listed. */
+  get count() {
+    return this.info.count ?? this.info.racers.length;
+  }
+
+  /** The listed racers, the leader first. @returns {(Entry & {place: number})[]} */
   entries() {
-    const score = (/** @type {wire.Racer} */ { seat }) => this.progress.get(seat)?.score ?? 0;
-    const racers = [...this.info.racers].sort((a, b) => score(b) - score(a) || a.seat - b.seat);
-    return racers.map((racer) => {
-      const entry = this.#entries.get(racer.seat) ?? this.#entry(racer);
-      this.#entries.set(racer.seat, entry);
-      if (racer.seat !== this.own?.seat) return entry;
-      const { game, status } = this.own;
-      return { ...entry, status, cleared: game.cleared, gone: game.gone, table: tableOfGame(game) };
+    const { own } = this;
+    this.#entries ??= ranked(this.info.racers.map((racer) => this.#entry(racer)));
+    return this.#entries.map((entry) => {
+      if (entry.seat !== own?.seat) return entry;
+      const { game, status, best } = own;
+      return { ...entry, status, cleared: best, gone: game.gone, table: this.#table(game) };
     });
   }
 
-  /** @param {wire.Racer} racer @returns {Entry} */
+  /** @param {wire.Race} info */
+  #list(info) {
+    this.info = info;
+    const listed = new Set(info.racers.map(({ seat }) => seat));
+    for (const seat of this.progress.keys()) if (!listed.has(seat)) this.progress.delete(seat);
+  }
+
+  /** @param {wire.Racer} racer */
   #entry(racer) {
     const progress = this.progress.get(racer.seat);
-    const { status = "racing", connected = true, cleared = 0, gone = 0, board } = progress ?? {};
+    const { status = "racing", connected = true, gone = 0, score = 0 } = progress ?? {};
+    const { time_ms, place } = progress ?? {};
+    const table = progress ? this.#table(progress) : null;
+    const figures = { cleared: clearedIn(score), gone, score, time_ms, place };
+    return { ...racer, ...figures, status, connected, table, ending: this.results?.ending };
+  }
+
+  /** @param {Game | wire.RacerProgress} source */
+  #table(source) {
     const { pyramid, info } = this;
-    const table = board && pyramid ? tableOfBoard(info.options, pyramid, gone, board) : null;
-    return { ...racer, status, connected, cleared, gone, table };
+    let table = this.#tables.get(source);
+    if (table) return table;
+    if (source instanceof Game) table = tableOfGame(source);
+    else if (source.board && pyramid)
+      table = tableOfBoard(info.options, pyramid, source.gone, source.board);
+    else return null;
+    this.#tables.set(source, table);
+    return table;
   }
 }
 
@@ -116,8 +147,9 @@ export class RoomState {
   /** @type {wire.Chat[]} */ chat = [];
   /** @type {Omit<wire.Watchers, "type">} */ watchers = { count: 0, members: [] };
   /** @type {Omit<wire.You, "type">} */ you = { seat: null, waiting: false, verdict: null };
+  /** @type {wire.Headcount | null} */ #headcount = null;
   /** The race whose results this viewer has not moved on from. @type {string | null} */
-  #lingering = null;
+  lingering = null;
   #heardAt = 0;
 
   /** @param {wire.Room} info */
@@ -131,7 +163,7 @@ export class RoomState {
     const { race, info } = this;
     if (!race) return "lobby";
     if (!race.results) return race.dealt ? "racing" : "countdown";
-    return info.phase !== "lobby" || this.#lingering === race.info.id ? "results" : "lobby";
+    return info.phase !== "lobby" || this.lingering === race.info.id ? "results" : "lobby";
   }
 
   /** Whether this viewer has a game that is running or about to. */
@@ -140,6 +172,18 @@ export class RoomState {
     if (!race || race.results) return false;
     if (race.own) return race.own.status === "racing";
     return race.info.racers.some(({ player }) => player === this.member?.player);
+  }
+
+  /** How many are seated, ready and in each team, also where `info.seats` is only an excerpt. */
+  get headcount() {
+    const { seats, options, excerpt } = this.info;
+    if (excerpt && this.#headcount) return { teams: [], ...this.#headcount };
+    const size = (/** @type {number} */ team) => seats.filter((seat) => seat.team === team).length;
+    return {
+      seated: seats.length,
+      ready: seats.filter(({ ready }) => ready).length,
+      teams: Array.from({ length: options.teams }, (_, index) => size(index + 1)),
+    };
   }
 
   /** This viewer's seat. */
@@ -153,7 +197,7 @@ export class RoomState {
   }
 
   moveOn() {
-    this.#lingering = null;
+    this.lingering = null;
   }
 
   /** Applies a snapshot. Unanswered moves, and chat that it lacks, outlive it. @param {wire.RoomUpdate[]} updates */
@@ -170,14 +214,17 @@ export class RoomState {
   /** Ignores a message about anything else. @param {wire.Message} update */
   apply(update) {
     if (update.type === "room") {
+      const hostMovedOn = this.info.showing_results && !update.showing_results;
+      if (hostMovedOn && update.options.start_by === "host") this.lingering = null;
       this.info = update;
       this.#heardAt = this.now();
     } else if (update.type === "watchers") this.watchers = update;
+    else if (update.type === "headcount") this.#headcount = update;
     else if (update.type === "you") this.you = update;
     else if (update.type === "chat") this.chat = [...this.chat.slice(1 - CHAT_LINES), update];
     else if (update.type === "race" && update.id !== this.race?.info.id) {
       this.race = new RaceState(update);
     } else this.race?.apply(update, this.now);
-    if (this.race && this.info.phase !== "lobby") this.#lingering = this.race.info.id;
+    if (this.race && this.info.phase !== "lobby") this.lingering = this.race.info.id;
   }
 }
