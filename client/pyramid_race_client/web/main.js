@@ -1,50 +1,46 @@
 // Starts the page, and picks the screen for its address.
 
 /** @import { View } from "./page/dom.js" */
-import { followAddress, observers, route, screenData, session } from "./page/app.js";
+import { followAddress, observers, route, session } from "./page/app.js";
 import { cue, unlockSound } from "./page/cues.js";
-import { mount } from "./page/dom.js";
+import { h, mount } from "./page/dom.js";
+import { lazy, useStyles } from "./page/lazy.js";
 import { notices } from "./page/notices.js";
 import { saved } from "./page/saved.js";
+import { guardTaps } from "./page/taps.js";
+import { guardTyping } from "./page/typing.js";
 import { closestLanguage, inventName, loadWords, t } from "./page/words.js";
-import { pending } from "./parts/controls.js";
 import { applyTheme, darkSystem, frame, messageScreen } from "./parts/frame.js";
 import { playByKey } from "./parts/input.js";
 import { homeScreen } from "./screens/home.js";
 import { roomScreen } from "./screens/room.js";
 
-/** @type {Promise<unknown> | null} */
-let lazyStyles = null;
-
-function loadLazyStyles() {
-  return (lazyStyles ??= new Promise((onload, onerror) => {
-    const href = new URL("styles/lazy-screens.css", import.meta.url);
-    const link = Object.assign(document.createElement("link"), {
-      rel: "stylesheet",
-      href,
-      onload,
-      onerror,
-    });
-    document.head.append(link);
-  }));
-}
-
 /**
- * A screen that is not needed for a race, and so is left out of the first load.
+ * The screens that are left out of the first load. Each module names its stylesheets.
  * @template T
- * @param {() => Promise<T>} load
- * @param {(module: T) => View} draw
+ * @param {() => Promise<T>} importModule
  */
-function lazyScreen(load, draw) {
-  const module = screenData(
-    "screen",
-    async () => (await Promise.all([load(), loadLazyStyles()]))[0],
-  );
-  if (module.value) return draw(module.value);
-  // Browsers remember a failed import, and an upgraded server has its files at a new address.
-  if (module.error) return messageScreen(t("trouble.load"), () => location.reload());
-  return frame({ name: "message" }, pending(module));
+function lazyScreen(importModule) {
+  const handle = lazy(() => (useStyles("lazy-screens"), importModule()));
+  return (/** @type {(module: T) => View} */ draw) => {
+    const module = handle.get();
+    if (module) return draw(module);
+    // Browsers remember a failed import, and an upgraded server has its files at a new address.
+    if (handle.failed) return messageScreen(t("trouble.load"), () => location.reload());
+    return frame({ name: "message" }, h("p.waiting", { role: "status" }, t("loading")));
+  };
 }
+
+const projector = lazyScreen(() => import("./screens/projector.js"));
+const replay = lazyScreen(() => import("./screens/replay.js"));
+const review = lazyScreen(() => import("./screens/review.js"));
+// @ts-ignore
+const report = lazyScreen(() => import("./screens/report.js"));
+// @ts-ignore
+const club = lazyScreen(() => import("./screens/club.js"));
+const daily = lazyScreen(() => import("./screens/daily.js"));
+const leaderboard = lazyScreen(() => import("./screens/leaderboard.js"));
+const profile = lazyScreen(() => import("./screens/profile.js"));
 
 function screen() {
   if (session.connection.status === "banned") return messageScreen(t("error.banned"));
@@ -55,35 +51,21 @@ function screen() {
     case "room":
       return roomScreen();
     case "projector":
-      return lazyScreen(
-        () => import("./screens/projector.js"),
-        (m) => m.projectorScreen(),
-      );
+      return projector((m) => m.projectorScreen());
     case "replay":
-      return lazyScreen(
-        () => import("./screens/replay.js"),
-        (m) => m.replayScreen(at.race),
-      );
+      return replay((m) => m.replayScreen(at.race));
     case "review":
-      return lazyScreen(
-        () => import("./screens/review.js"),
-        (m) => m.reviewScreen(at.race, at.seat),
-      );
+      return review((m) => m.reviewScreen(at.race, at.seat));
+    case "report":
+      return report((m) => m.reportScreen(at.id));
+    case "club":
+      return club((m) => m.clubScreen(at.id));
     case "daily":
-      return lazyScreen(
-        () => import("./screens/daily.js"),
-        (m) => m.dailyScreen(at.day),
-      );
+      return daily((m) => m.dailyScreen(at.day));
     case "leaderboard":
-      return lazyScreen(
-        () => import("./screens/leaderboard.js"),
-        (m) => m.leaderboardScreen(),
-      );
+      return leaderboard((m) => m.leaderboardScreen());
     case "profile":
-      return lazyScreen(
-        () => import("./screens/profile.js"),
-        (m) => m.profileScreen(),
-      );
+      return profile((m) => m.profileScreen());
   }
 }
 
@@ -100,6 +82,8 @@ session.connection.open();
 followAddress();
 mount(/** @type {Element} */ (document.getElementById("app")), () => [screen(), ...notices()]);
 
+guardTaps();
+guardTyping();
 addEventListener("popstate", followAddress);
 addEventListener("keydown", playByKey);
 for (const gesture of ["pointerup", "keydown"]) addEventListener(gesture, unlockSound);

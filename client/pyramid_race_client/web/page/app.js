@@ -1,10 +1,10 @@
 // The session that this page holds, and the address that it shows.
 
-/** @import { Request } from "../protocol.js" */
+/** @import { Preset, Request } from "../protocol.js" */
 import { routeOf } from "../state/routes.js";
 import { Session } from "../state/session.js";
 import { redraw } from "./dom.js";
-import { closeDialog, complain } from "./notices.js";
+import { closeDialog, complain, confirmed } from "./notices.js";
 import { root, saved } from "./saved.js";
 import { inventName } from "./words.js";
 
@@ -16,8 +16,12 @@ let screenStates = new Map();
 /** @type {Set<string>} */
 const underway = new Set();
 
-// A projector is a guest of its own: with the saved token it would take its owner's seat.
-const credentials = route.screen === "projector" ? { token: null, name: "" } : saved;
+/** Requests that take a player out of the room that they are in. */
+const ENTERING = ["create", "play_daily"];
+
+const projecting = route.screen === "projector";
+// A projector changes nothing that this browser has saved.
+const credentials = projecting ? { token: null, name: "" } : saved;
 
 export const session = new Session(
   () => new WebSocket(new URL("ws", root).href.replace(/^http/, "ws"), "pyramid.v1.json"),
@@ -28,6 +32,7 @@ export const session = new Session(
       redraw();
     },
     entered(code) {
+      if (!projecting) saved.named = true;
       if (!("code" in route) || route.code !== code) go(`r/${code}`);
     },
     failed: complain,
@@ -37,6 +42,7 @@ export const session = new Session(
       go("");
     },
   },
+  projecting,
 );
 
 /** @param {string} path Relative to the root. */
@@ -49,7 +55,7 @@ export function go(path) {
   scrollTo(0, 0);
 }
 
-/** Follows the address bar. A replay keeps one's place in a room, and only resigning ends a race. */
+/** Follows the address bar. Looking at another page gives up nothing that is worth a question. */
 export function followAddress() {
   route = routeOf(new URL(location.href), root);
   screenStates = new Map();
@@ -57,9 +63,40 @@ export function followAddress() {
   session.browse(route.screen === "home");
   if (route.screen !== "home") session.unqueue();
   if (route.screen === "projector") session.join(route.code, true);
-  else if (route.screen === "room") void (saved.named && session.join(route.code, route.watch));
-  else if (!("race" in route) && !session.room?.racing) session.leave();
+  else if (route.screen === "room") void (saved.named && followInvite(route));
+  else if ("day" in route && !session.stake) session.leave();
   redraw();
+}
+
+/** @param {{code: string, watch: boolean}} invite */
+async function followInvite(invite) {
+  const present = session.room?.info.code;
+  const agreed = !present || present === invite.code || (await mayLeave());
+  if (route !== invite) return;
+  if (agreed) session.join(invite.code, invite.watch);
+  else go(`r/${present}`);
+  redraw();
+}
+
+/** The one question before a race or a seat is given up. It is skipped if nothing would be lost. */
+export async function mayLeave() {
+  const { stake } = session;
+  return !stake || confirmed(`leave.${stake}`);
+}
+
+/** Leaves the room for the home screen. */
+export async function leaveRoom() {
+  if (!(await mayLeave())) return;
+  session.leave();
+  go("");
+}
+
+/** Waits for a quick match on the home screen. @param {Preset} preset */
+export async function quickMatch(preset) {
+  if (!(await mayLeave())) return;
+  session.leave();
+  go("");
+  await attempt("queue", () => session.queue(preset));
 }
 
 /**
@@ -120,8 +157,12 @@ export async function attempt(name, work) {
   }
 }
 
-/** Sends requests in order, as one `attempt`. @param {...Request} requests */
-export function request(...requests) {
+/**
+ * Sends requests in order, as one `attempt`. If they lead to another room, `mayLeave` comes first.
+ * @param {...Request} requests
+ */
+export async function request(...requests) {
+  if (requests.some(({ type }) => ENTERING.includes(type)) && !(await mayLeave())) return false;
   return attempt(JSON.stringify(requests), async () => {
     for (const each of requests) await session.ask(each);
   });

@@ -3,11 +3,15 @@
 /** @import { Child } from "./dom.js" */
 import { Denied } from "../state/connection.js";
 import { h, redraw, redrawIn } from "./dom.js";
+import { DOUBLE_TAP_MS } from "./taps.js";
 import { hasWords, t } from "./words.js";
 
+const SPOKEN_LINES = 6;
+
 let notice = { text: "", until: 0 };
-let spoken = { text: "", count: 0 };
-/** @type {{title: string, body: () => (Child | Child[])[]} | null} */
+/** @type {{text: string, key: number}[]} */
+let spoken = [];
+/** @type {{title: string, body: () => (Child | Child[])[], closed?: () => void, at: number} | null} */
 let dialog = null;
 
 /** @param {string} text */
@@ -16,9 +20,9 @@ export function notify(text, ms = 4000) {
   redraw();
 }
 
-/** For screen readers only. @param {string} text */
+/** For screen readers only. Lines are added, so none cuts off the one before. @param {string} text */
 export function announce(text) {
-  spoken = { text, count: spoken.count + 1 };
+  spoken = [...spoken.slice(1 - SPOKEN_LINES), { text, key: (spoken.at(-1)?.key ?? 0) + 1 }];
   redraw();
 }
 
@@ -36,35 +40,50 @@ export function complain(error) {
   notify(explain(error), 6000);
 }
 
-/** @param {string} title A key of the words. @param {() => (Child | Child[])[]} body */
-export function openDialog(title, body) {
-  dialog = { title, body };
+/**
+ * @param {string} title A key of the words.
+ * @param {() => (Child | Child[])[]} body
+ * @param {() => void} [closed]
+ */
+export function openDialog(title, body, closed) {
+  dialog?.closed?.();
+  dialog = { title, body, closed, at: performance.now() };
   redraw();
 }
 
 export function closeDialog() {
   // Closing it, rather than removing it, gives the focus back to what opened it.
   document.querySelector("dialog")?.close();
+  dialog?.closed?.();
   dialog = null;
 }
 
 /**
  * Asks before something that cannot be taken back.
  * @param {string} action A key of the words, with its question under `.ask`.
- * @param {() => unknown} act
+ * @returns {Promise<boolean>}
  */
-export function confirmFirst(action, act, values = {}) {
-  const agree = () => {
-    closeDialog();
-    act();
-  };
-  openDialog(action, () => [
-    h("p", null, t(`${action}.ask`, values)),
-    h(".row.end", null, [
-      h("button.button", { onclick: closeDialog, autofocus: true }, t("cancel")),
-      h("button.button.danger", { onclick: agree }, t(action)),
-    ]),
-  ]);
+export function confirmed(action, values = {}) {
+  return new Promise((resolve) => {
+    const agree = () => {
+      resolve(true);
+      closeDialog();
+    };
+    const body = () => [
+      h("p", null, t(`${action}.ask`, values)),
+      h(".row.end", null, [
+        h("button.button", { onclick: closeDialog, autofocus: true }, t("cancel")),
+        h("button.button.danger", { onclick: agree }, t(action)),
+      ]),
+    ];
+    openDialog(action, body, () => resolve(false));
+  });
+}
+
+/** Acts once `confirmed`. @param {string} action @param {() => unknown} act */
+export async function confirmFirst(action, act, values = {}) {
+  if (await confirmed(action, values)) await act();
+  redraw();
 }
 
 export function notices() {
@@ -78,16 +97,17 @@ export function notices() {
   const speech = h(
     ".spoken",
     { "aria-live": "polite" },
-    h("p", { key: spoken.count }, spoken.text),
+    spoken.map(({ text, key }) => h("p", { key }, text)),
   );
   if (!dialog) return [toast, speech];
+  const { at } = dialog;
   const props = {
-    key: dialog.title,
+    key: at,
     "aria-labelledby": "dialog-title",
     mount: (/** @type {HTMLDialogElement} */ element) => element.showModal(),
     oncancel: closeDialog,
     onpointerdown: (/** @type {Event} */ event) =>
-      event.target === event.currentTarget && closeDialog(),
+      event.target === event.currentTarget && event.timeStamp - at > DOUBLE_TAP_MS && closeDialog(),
   };
   const heading = h("header", null, [
     h("h2", { id: "dialog-title" }, t(dialog.title)),

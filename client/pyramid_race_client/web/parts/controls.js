@@ -6,6 +6,7 @@
 import { address, go } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { explain, notify, openDialog } from "../page/notices.js";
+import { draftBox, setText } from "../page/typing.js";
 import { t } from "../page/words.js";
 import { icon } from "./artwork.js";
 
@@ -62,20 +63,27 @@ export function segments(label, choices, chosen, choose) {
 
 /**
  * One text field and its button. The field is emptied if `submit` resolves to true.
- * @param {Props} field
+ * With a `draft` key, what is typed is kept when the screen changes.
+ * @param {Props & {draft?: string}} field
  * @param {Child} action
  * @param {(text: string) => unknown} submit
  */
-export function entryForm(field, action, submit) {
+export function entryForm({ draft, ...field }, action, submit) {
   const onsubmit = async (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
     const input = /** @type {HTMLInputElement} */ (
       /** @type {HTMLFormElement} */ (event.target)[0]
     );
     const text = input.value;
-    if ((await submit(text)) === true && input.value === text) input.value = "";
+    if ((await submit(text)) === true && input.value === text) setText(input, "");
   };
-  const input = h("input.field", { autocomplete: "off", dir: "auto", required: true, ...field });
+  const input = h("input.field", {
+    autocomplete: "off",
+    dir: "auto",
+    required: true,
+    ...(draft && draftBox(draft)),
+    ...field,
+  });
   return h("form.entry", { onsubmit }, input, action);
 }
 

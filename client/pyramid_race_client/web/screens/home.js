@@ -2,7 +2,7 @@
 
 /** @import { ListedRoom, Request } from "../protocol.js" */
 /** @import { Icon } from "../parts/artwork.js" */
-import { attempt, go, request, screenState, session } from "../page/app.js";
+import { attempt, go, quickMatch, request, screenState, session } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { confirmFirst, notify } from "../page/notices.js";
 import { saved } from "../page/saved.js";
@@ -31,11 +31,9 @@ function saveName() {
   return typed.saving;
 }
 
-/** Settles the name, then goes on. A race that is still running is not given up unasked. @param {() => unknown} action */
+/** Settles the name, then goes on. @param {() => unknown} action */
 function begin(action) {
-  const start = async () => (await saveName()) && action();
-  if (session.room?.racing) confirmFirst("room.leave_race", start);
-  else attempt("begin", start);
+  attempt("begin", async () => (await saveName()) && action());
 }
 
 function raceBots() {
@@ -124,7 +122,7 @@ function menu() {
         "primary",
       ),
       h(".entry", null, menuItem("bot", "home.bots", raceBots), levelChoice()),
-      !session.server?.private && menuItem("bolt", "home.quick", () => session.queue(preset)),
+      !session.server?.private && menuItem("bolt", "home.quick", () => quickMatch(preset)),
     ]),
     h(".stack.tight", null, [
       h("label.label", { for: "code" }, t("home.have_code")),
@@ -135,7 +133,7 @@ function menu() {
 
 /** @param {import("../protocol.js").Queued} queued */
 function searching({ preset, offer_bots }) {
-  const withBots = () => attempt("bots", () => session.queue(preset, true));
+  const withBots = () => attempt("bots", () => session.queue(preset, { bots: true }));
   return panel(".start.centred.searching", t("home.quick"), [
     h("p.waiting", { role: "status" }, t("quick.searching", { preset: t(`preset.${preset}`) })),
     h("p.note", { role: "status" }, offer_bots && t("quick.nobody")),

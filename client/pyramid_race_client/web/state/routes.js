@@ -3,6 +3,7 @@
 /**
  * @typedef {{screen: "room" | "projector", code: string, watch: boolean}
  *   | {screen: "replay", race: string}
+ *   | {screen: "report" | "club", id: string}
  *   | {screen: "review", race: string, seat: number}
  *   | {screen: "home" | "daily" | "leaderboard" | "profile", day: string | null}} Route
  */
@@ -28,6 +29,8 @@ export function routeOf(url, root) {
     const seat = Number(query.get("review"));
     return seat ? { screen: "review", race: name, seat } : { screen: "replay", race: name };
   }
+  if (folder === "reports" && name) return { screen: "report", id: name };
+  if (folder === "clubs" && name) return { screen: "club", id: name };
   const views = /** @type {const} */ (["daily", "leaderboard", "profile"]);
   return {
     screen: views.find((view) => query.has(view)) ?? "home",

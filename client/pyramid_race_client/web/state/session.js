@@ -21,6 +21,8 @@ export class Session {
   /** @type {wire.Player | null} */ player = null;
   /** @type {string[]} */ muted = [];
   /** @type {RoomState | null} */ room = null;
+  /** What the server says of this player, on all of their devices. @type {wire.Me | null} */
+  me = null;
   /** @type {wire.Queued | null} */ queued = null;
   /** @type {wire.ListedRoom[]} */ listing = [];
   /** Why we are not in a room, as a key of the words. @type {{code: string, why: string} | null} */
@@ -31,6 +33,8 @@ export class Session {
   #synced = false;
   /** Unanswered requests to leave. A snapshot that crosses one is of the room that was left. */
   #leaving = 0;
+  /** A room that was left, until the server has heard so. @type {string | null} */
+  #abandoned = null;
   #browsing = false;
   #resend = 0;
   #instance = String(Math.random()).slice(2);
@@ -39,14 +43,22 @@ export class Session {
    * @param {() => WebSocket} openSocket
    * @param {Credentials} credentials Written to as the server names us.
    * @param {Listener} listener
+   * @param {boolean} screen Whether this page is a projector.
    */
-  constructor(openSocket, credentials, listener) {
+  constructor(openSocket, credentials, listener, screen = false) {
     this.credentials = credentials;
     this.listener = listener;
     this.connection = new Connection(openSocket, {
       hello: () => {
         const { name, token } = credentials;
-        return { type: "hello", name, token: token ?? undefined, instance: this.#instance };
+        const role = screen ? { screen } : { restart: true, sync: true, cookie: true, brief: true };
+        return {
+          type: "hello",
+          name,
+          token: token ?? undefined,
+          instance: this.#instance,
+          ...role,
+        };
       },
       receive: (message) => {
         this.#receive(message);
@@ -64,6 +76,26 @@ export class Session {
     return this.player !== null && this.room?.info.host === this.player.id;
   }
 
+  /** The room in which the player has a place, if this page is in none. */
+  get roomElsewhere() {
+    const code = this.me?.room ?? null;
+    return this.#wanted || code === this.#abandoned ? null : code;
+  }
+
+  /** What entering another room would give up, if it is worth a question. */
+  get stake() {
+    const { room, player } = this;
+    if (!room) return this.roomElsewhere ? "elsewhere" : null;
+    if (room.racing) return "race";
+    const { info, you, watchers } = room;
+    const hasPlace = you.seat !== null || you.waiting || this.isHost;
+    const shared = [...info.seats, ...watchers.members].some(
+      (member) => member.player !== player?.id && !member.level && !member.ghost,
+    );
+    const midSeries = info.series && !info.series.winner && info.series.rounds > 1;
+    return info.kind === "lobby" && hasPlace && (shared || midSeries || info.title) ? "seat" : null;
+  }
+
   /**
    * Rejects with `Denied`.
    * @template {wire.Request["type"]} T
@@ -77,24 +109,25 @@ export class Session {
   join(code, watch = false) {
     if (this.#wanted?.code === code) return;
     this.leave();
+    if (this.#abandoned === code) this.#abandoned = null;
     this.queued = null;
     this.#wanted = { code, watch };
     this.#rejoin();
   }
 
   leave() {
-    if (this.#wanted && this.connection.status === "connected") {
-      this.#leaving++;
-      const left = () => this.#leaving--;
-      this.ask({ type: "leave" }).then(left, left);
+    const online = this.connection.status === "connected";
+    if (this.#wanted && (online || this.room)) {
+      this.#abandoned = this.#wanted.code;
+      if (online) this.#sendLeave();
     }
     this.#exit();
   }
 
-  /** @param {wire.Preset} preset */
-  async queue(preset, bots = false) {
-    this.#exit();
-    await this.ask({ type: "queue", preset, bots });
+  /** @param {wire.Preset} preset @param {Partial<wire.QueueRequest>} details */
+  async queue(preset, details = {}) {
+    this.leave();
+    await this.ask({ type: "queue", preset, ...details });
   }
 
   unqueue() {
@@ -133,11 +166,15 @@ export class Session {
       case "welcome":
         this.server = message;
         this.#identify(message);
+        if (this.#abandoned) this.#leaveLate(this.#abandoned);
         this.#rejoin();
         if (this.#browsing && !message.private) this.connection.send({ type: "browse" });
         if (this.queued) this.queue(this.queued.preset).catch(this.listener.failed);
         return void (this.queued = null);
       case "identity":
+        return this.#identify(message);
+      case "me":
+        this.me = message;
         return this.#identify(message);
       case "queued":
         return void (this.queued = message);
@@ -155,7 +192,7 @@ export class Session {
     }
   }
 
-  /** @param {wire.Identity | wire.Welcome} identity */
+  /** @param {Pick<wire.Identity, "player" | "muted" | "token">} identity */
   #identify({ player, muted, token }) {
     this.player = player;
     this.muted = muted;
@@ -167,6 +204,22 @@ export class Session {
     this.credentials.token = this.player = this.queued = null;
     this.#exit();
     this.listener.forgotten();
+  }
+
+  async #sendLeave() {
+    const code = this.#abandoned;
+    this.#leaving++;
+    const answer = await this.ask({ type: "leave" }).catch((error) => error);
+    this.#leaving--;
+    if (answer.code === "offline" || this.#abandoned !== code) return;
+    if (this.me?.room === code) this.me.room = null;
+    this.#abandoned = null;
+  }
+
+  /** Only a connection that is in a room can leave it. @param {string} code */
+  #leaveLate(code) {
+    this.connection.send({ type: "join", code, watch: true, resume: true });
+    this.#sendLeave();
   }
 
   async #rejoin() {
