@@ -16,12 +16,16 @@ import { homeScreen } from "./screens/home.js";
 import { roomScreen } from "./screens/room.js";
 
 /**
- * The screens that are left out of the first load. Each module names its stylesheets.
+ * A screen that is left out of the first load.
  * @template T
  * @param {() => Promise<T>} importModule
+ * @param {...string} styles
  */
-function lazyScreen(importModule) {
-  const handle = lazy(() => (useStyles("lazy-screens"), importModule()));
+function lazyScreen(importModule, ...styles) {
+  const handle = lazy(() => {
+    useStyles(...styles);
+    return importModule();
+  });
   return (/** @type {(module: T) => View} */ draw) => {
     const module = handle.get();
     if (module) return draw(module);
@@ -31,9 +35,9 @@ function lazyScreen(importModule) {
   };
 }
 
-const projector = lazyScreen(() => import("./screens/projector.js"));
-const replay = lazyScreen(() => import("./screens/replay.js"));
-const review = lazyScreen(() => import("./screens/review.js"));
+const projector = lazyScreen(() => import("./screens/projector.js"), "projector");
+const replay = lazyScreen(() => import("./screens/replay.js"), "replay");
+const review = lazyScreen(() => import("./screens/review.js"), "replay");
 // @ts-ignore
 const report = lazyScreen(() => import("./screens/report.js"));
 // @ts-ignore
