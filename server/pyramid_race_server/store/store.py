@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 
+from pyramid_race_server.store.clubs import Clubs
 from pyramid_race_server.store.daily import Dailies
 from pyramid_race_server.store.database import Database, Transaction
 from pyramid_race_server.store.days import DAY_SECONDS
@@ -34,6 +35,7 @@ class Store:
         self.players = Players(database)
         self.ratings = Ratings(database)
         self.daily = Dailies(database)
+        self.clubs = Clubs(database)
 
     def upkeep(self, now: float, keep_days: float | None) -> None:
         """Deletes what has expired, and records older than `keep_days`."""

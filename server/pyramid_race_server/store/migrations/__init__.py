@@ -8,7 +8,7 @@ from sqlalchemy import Connection, column, inspect, select, table
 from pyramid_race_server.store.entries import StoreRefused
 
 # Oldest first. Listed here so that a start with nothing to migrate need not import Alembic.
-REVISIONS = ("0001", "0002")
+REVISIONS = ("0001", "0002", "0003")
 # Not Alembic's usual name, so that another Alembic user's database is never taken for ours.
 VERSION_TABLE = "pyramid_race_version"
 
