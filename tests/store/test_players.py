@@ -3,7 +3,7 @@ import pytest
 from pyramid_race.protocol.errors import Denied
 from pyramid_race.verify import verify
 from pyramid_race_server.rooms.outcome import FinishedRace
-from pyramid_race_server.store import players
+from pyramid_race_server.store import devices, players
 from pyramid_race_server.store import store as store_module
 from pyramid_race_server.store.entries import Account
 from pyramid_race_server.store.schema import metadata
@@ -14,7 +14,7 @@ from tests.store.samples import DAY, NOW, TODAY, WIN, add_players, finish, race_
 def test_a_name_comes_back_as_it_was_given(store, name):
     add_players(store, "ann")
     store.players.rename("ann", name)
-    assert store.players.find(b"ann", NOW) == Account("ann", name, False, [])
+    assert store.players.find(b"ann", NOW) == Account("ann", name, False, [], b"ann")
     assert store.players.names(["ann", name]) == {"ann": name}
 
 
@@ -65,7 +65,7 @@ def test_a_link_code_works_once_in_time_and_keeps_the_old_token(store):
 
 def test_past_the_limit_of_devices_the_oldest_token_goes(store):
     add_players(store, "ann")
-    for device in range(1, players.MAX_DEVICES + 1):
+    for device in range(1, devices.MAX_DEVICES + 1):
         assert store.players.find(b"ann", NOW)
         store.players.add_link_code("ann", b"code", NOW + 100)
         store.players.adopt(b"code", bytes([device]), NOW + device)

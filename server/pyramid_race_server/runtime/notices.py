@@ -18,4 +18,15 @@ class Banned(Struct, frozen=True, tag="banned"):
     player: str
 
 
-Notice: TypeAlias = Renamed | Forgotten | Banned
+class Changed(Struct, frozen=True, tag="changed"):
+    """Something else that `me` shows has changed in the store."""
+
+    player: str
+
+
+class SignedOut(Struct, frozen=True, tag="signed_out"):
+    player: str
+    device: bytes
+
+
+Notice: TypeAlias = Renamed | Forgotten | Banned | Changed | SignedOut

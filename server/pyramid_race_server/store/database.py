@@ -6,6 +6,7 @@ SQLite gives 0 and 1 for a boolean.
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from typing import Any, TypeAlias
 
@@ -79,6 +80,12 @@ class Transaction(ABC):
     def run(self, statement: Statement, /, **values: Any) -> int:
         """Returns the number of rows changed."""
         return int(self._execute(statement, values).rowcount)
+
+    def run_many(self, statement: Statement, rows: Iterable[dict[str, Any]], /) -> None:
+        """Runs it once for each row, without a round trip for each."""
+        sql, constants = statement.compiled(self._dialect)
+        if adapted := [constants | self._adapt(row) for row in rows]:
+            self._cursor.executemany(sql, adapted)
 
     def rows(self, statement: Statement, /, **values: Any) -> list[Row]:
         rows: list[Row] = self._execute(statement, values).fetchall()

@@ -67,6 +67,17 @@ class Account(Struct, frozen=True):
     name: str
     banned: bool
     muted: list[str]
+    device: bytes = b""  # the one whose token, cookie or code led to this account
+
+
+class PlayerStatus(Struct, frozen=True):
+    """What a player's devices are kept in step on. They may have left `room` since."""
+
+    name: str
+    muted: list[str]
+    room: str | None
+    link_code_expires: float  # 0 without a code
+    has_recovery_key: bool
 
 
 class DailyDeal(Struct, frozen=True):

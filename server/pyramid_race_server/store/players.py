@@ -1,15 +1,23 @@
-"""Identities. The store sees only hashes of tokens and link codes."""
+"""Identities. The store sees only hashes of tokens, cookies, link codes and recovery keys."""
 
 from collections.abc import Iterable
 from contextlib import suppress
 
-from sqlalchemy import bindparam, delete, insert, or_, select, update
+from sqlalchemy import bindparam, delete, func, or_, select, update
 
 from pyramid_race.protocol.answers import Profile
 from pyramid_race.protocol.errors import Code, Denied
-from pyramid_race_server.store.database import Database, Statement, Transaction, among, insert_new
+from pyramid_race_server.store import devices
+from pyramid_race_server.store.database import (
+    Database,
+    Row,
+    Statement,
+    Transaction,
+    among,
+    insert_new,
+)
 from pyramid_race_server.store.days import DAY_SECONDS
-from pyramid_race_server.store.entries import Account, StoreUnavailable
+from pyramid_race_server.store.entries import Account, PlayerStatus, StoreUnavailable
 from pyramid_race_server.store.profiles import read_profile
 from pyramid_race_server.store.schema import (
     bests,
@@ -24,26 +32,24 @@ from pyramid_race_server.store.schema import (
 )
 
 MAX_MUTED = 200
-MAX_DEVICES = 50
 # How long an identity that never raced is kept after it was last seen.
 PERSON_SECONDS = 90 * DAY_SECONDS
 BOT_SECONDS = DAY_SECONDS
 # Added to that time, so that a hello needs a write only once in so long.
 _SLACK_SECONDS = 3600
+# A cookie is tied anew once this many newer values have come, long before the tied one drops out.
+_FRESH_COOKIE_VALUES = 4
 
 _PLAYER = bindparam("player", type_=players.c.id.type)
 _THE_PLAYER = players.c.id == _PLAYER
 _ACCOUNT = players.c["id", "name", "banned", "bot", "expires"]
 
 _ADD = insert_new(players)
-_ADD_TOKEN = Statement(
-    insert(tokens).inline().values({name: bindparam(name) for name in ("hash", "player", "added")})
-)
 _ADD_LINK_CODE = insert_new(link_codes)
 _ADD_MUTE = insert_new(mutes)
 _LOCK = Statement(select(*_ACCOUNT).where(_THE_PLAYER).with_for_update())
 _FIND = Statement(
-    select(*_ACCOUNT)
+    select(*_ACCOUNT, devices.DEVICE)
     .join_from(tokens, players, players.c.id == tokens.c.player)
     .where(tokens.c.hash == bindparam("hash"))
 )
@@ -75,16 +81,29 @@ _DROP_EXPIRED_LINK_CODES = Statement(
         )
     )
 )
-_DROP_OLD_TOKENS = Statement(
-    delete(tokens).where(
-        tokens.c.player == _PLAYER,
-        tokens.c.hash.not_in(
-            select(tokens.c.hash)
-            .where(tokens.c.player == _PLAYER)
-            .order_by(tokens.c.added.desc())
-            .limit(MAX_DEVICES)
-        ),
-    )
+_WITH_KEY = Statement(
+    select(*_ACCOUNT).where(players.c.recovery_key == bindparam("hash")).with_for_update()
+)
+_SET_KEY = Statement(
+    update(players).where(_THE_PLAYER).values(recovery_key=bindparam("hash"), expires=None)
+)
+_ENTER_ROOM = Statement(
+    update(players)
+    .where(_THE_PLAYER, players.c.room.is_distinct_from(bindparam("code")))
+    .values(room=bindparam("code"))
+)
+_LEAVE_ROOM = Statement(
+    update(players).where(_THE_PLAYER, players.c.room == bindparam("code")).values(room=None)
+)
+_STATUS = Statement(
+    select(
+        players.c.name,
+        players.c.room,
+        select(func.max(link_codes.c.expires))
+        .where(link_codes.c.player == _PLAYER)
+        .scalar_subquery(),
+        players.c.recovery_key.is_not(None),
+    ).where(_THE_PLAYER)
 )
 _EXPIRED = Statement(
     select(players.c.id)
@@ -131,20 +150,47 @@ class Players:
                 recovery_key=None,
                 room=None,
             ):
-                transaction.run(_ADD_TOKEN, hash=token_hash, player=id, added=now)
+                devices.add_device(transaction, id, token_hash, now)
 
     def find(self, token_hash: bytes, now: float) -> Account | None:
         """The token's owner, who now counts as seen."""
         with self._database.reading() as transaction:
             if (found := transaction.row(_FIND, hash=token_hash)) is None:
                 return None
-            player, name, banned, bot, expires = found
-            account = Account(player, name, bool(banned), _muted(transaction, player))
+            player, name, banned, bot, expires, device = found
+            account = Account(player, name, bool(banned), _muted(transaction, player), device)
         if expires is not None and expires < _expiry(bot, now):
             # Someone who cannot be marked as seen, on a full disk, can still return to their race.
             with suppress(StoreUnavailable), self._database.writing() as transaction:
                 transaction.run(_KEEP, player=player, until=_expiry(bot, now) + _SLACK_SECONDS)
         return account
+
+    def find_by_cookie(self, cookie: list[bytes], token_hash: bytes, now: float) -> Account | None:
+        """The owner of the cookie's newest value that has one. Their device gains the token."""
+        with self._database.reading() as transaction:
+            value = next(iter(devices.tied_values(transaction, cookie)), None)
+        if account := self.find(value, now) if value else None:
+            with self._database.writing() as transaction:
+                transaction.row(_LOCK, player=account.id)
+                devices.add_secret(
+                    transaction, account.id, account.device, token_hash, now, cookie=False
+                )
+        return account
+
+    def tie_cookie(self, id: str, device: bytes, cookie: list[bytes], now: float) -> None:
+        """Makes the cookie lead to this device alone.
+
+        Only its first value is ever tied. The server has just drawn that one, so nobody who knew
+        the cookie earlier, or planted it, knows it.
+        """
+        with self._database.reading() as transaction:
+            tied = devices.tied_values(transaction, cookie)
+        of_others = [value for value, owner in tied.items() if owner != device]
+        if of_others or not any(value in tied for value in cookie[:_FRESH_COOKIE_VALUES]):
+            with self._database.writing() as transaction:
+                transaction.row(_LOCK, player=id)
+                devices.untie(transaction, of_others)
+                devices.add_secret(transaction, id, device, cookie[0], now, cookie=True)
 
     def names(self, ids: Iterable[str]) -> dict[str, str]:
         """Deleted players are absent."""
@@ -178,18 +224,46 @@ class Players:
                 transaction.run(_DROP_LINK_CODES, player=id)
                 transaction.run(_ADD_LINK_CODE, hash=code_hash, player=id, expires=expires)
 
-    def adopt(self, code_hash: bytes, token_hash: bytes, now: float) -> Account | None:
-        """Uses up the link code, and gives its player one more token."""
+    def set_recovery_key(self, id: str, key_hash: bytes) -> None:
+        """It replaces the player's earlier key, and keeps them from expiring."""
         with self._database.writing() as transaction:
-            linked = transaction.row(_LINKED, hash=code_hash, now=now)
-            found = linked and transaction.row(_LOCK, player=linked[0])
-            if not found or not transaction.run(_USE_LINK_CODE, hash=code_hash):
+            transaction.run(_SET_KEY, player=id, hash=key_hash)
+
+    def adopt(self, code_hash: bytes, token_hash: bytes, now: float) -> Account | None:
+        """Gives the player of a recovery key, or of a link code that this uses up, a new device."""
+        with self._database.writing() as transaction:
+            found = transaction.row(_WITH_KEY, hash=code_hash)
+            if not (found := found or _use_link_code(transaction, code_hash, now)):
                 return None
             player, name, banned, bot, _ = found
-            transaction.run(_ADD_TOKEN, hash=token_hash, player=player, added=now)
-            transaction.run(_DROP_OLD_TOKENS, player=player)
+            devices.add_device(transaction, player, token_hash, now)
+            devices.drop_old_devices(transaction, player)
             transaction.run(_KEEP, player=player, until=_expiry(bot, now) + _SLACK_SECONDS)
-            return Account(player, name, bool(banned), _muted(transaction, player))
+            return Account(player, name, bool(banned), _muted(transaction, player), token_hash)
+
+    def sign_out(self, id: str, device: bytes, cookie: list[bytes]) -> None:
+        """Ends the device's tokens, and every value of its cookie."""
+        with self._database.writing() as transaction:
+            transaction.row(_LOCK, player=id)
+            devices.drop_device(transaction, id, device)
+            devices.untie(transaction, cookie)
+
+    def status(self, id: str) -> PlayerStatus | None:
+        with self._database.reading() as transaction:
+            if (found := transaction.row(_STATUS, player=id)) is None:
+                return None
+            name, room, expires, has_key = found
+            return PlayerStatus(name, _muted(transaction, id), room, expires or 0, bool(has_key))
+
+    def enter_room(self, id: str, code: str) -> bool:
+        """False if this was already the player's room."""
+        with self._database.writing() as transaction:
+            return bool(transaction.run(_ENTER_ROOM, player=id, code=code))
+
+    def leave_room(self, id: str, code: str) -> bool:
+        """False if this was no longer the player's room."""
+        with self._database.writing() as transaction:
+            return bool(transaction.run(_LEAVE_ROOM, player=id, code=code))
 
     def forget(self, id: str) -> None:
         """Deletes all that is known of the player. Their races keep an anonymous racer."""
@@ -216,6 +290,12 @@ def drop_unused_players(transaction: Transaction, now: float, batch: int) -> int
     if unused := transaction.column(_EXPIRED, now=now, batch=batch):
         _erase(transaction, unused)
     return len(unused)
+
+
+def _use_link_code(transaction: Transaction, code_hash: bytes, now: float) -> Row | None:
+    linked = transaction.row(_LINKED, hash=code_hash, now=now)
+    found = linked and transaction.row(_LOCK, player=linked[0])
+    return found if found and transaction.run(_USE_LINK_CODE, hash=code_hash) else None
 
 
 def _erase(transaction: Transaction, ids: list[str]) -> None:
