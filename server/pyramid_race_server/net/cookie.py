@@ -6,18 +6,24 @@ from hashlib import sha256
 from urllib.parse import urlsplit
 
 _MAX_AGE_SECONDS = 400 * 24 * 3600  # the most that browsers allow
-_VALUE_BYTES = 32
-_VALUE = "[0-9a-f]{64}"
+_SECRET_BYTES = 16
+_SECRETS_KEPT = 12  # a handshake may break off before its secret is tied to the player
+_SECRET = "[0-9a-f]{32}"
 
 
 def renew_cookie(origin: str, base_url: str, cookie_headers: list[str]) -> tuple[str, str]:
-    """Returns the browser's value, or else a new one, and the Set-Cookie header that keeps it."""
+    """Returns the cookie's next value, and the Set-Cookie header for it.
+
+    The value is a new secret and then the browser's earlier ones, joined by dots. Only the new one
+    is ever tied to a player, so a value that someone once read or planted opens no later player.
+    """
     secure = origin.startswith("https://")
     # Browsers share cookies between a host's ports and paths, so the name tells servers apart.
     server = sha256(f"{origin}{urlsplit(base_url).path}".encode(errors="replace")).hexdigest()[:8]
     # With the prefix, a site on a sibling domain cannot plant a value that it knows.
     name = f"{'__Host-' if secure else ''}pyramid_race_{server}"
-    found = re.search(rf"(?:^|;)\s*{name}=({_VALUE})\s*(?:;|$)", ";".join(cookie_headers))
-    value = found[1] if found else secrets.token_hex(_VALUE_BYTES)
+    pattern = rf"(?:^|;)\s*{name}=({_SECRET}(?:\.{_SECRET})*)\s*(?:;|$)"
+    earlier = found[1].split(".") if (found := re.search(pattern, ";".join(cookie_headers))) else []
+    value = ".".join([secrets.token_hex(_SECRET_BYTES), *earlier][:_SECRETS_KEPT])
     attributes = f"Max-Age={_MAX_AGE_SECONDS}; Path=/; HttpOnly; SameSite=Strict"
     return value, f"{name}={value}; {attributes}{'; Secure' if secure else ''}"
