@@ -4,9 +4,11 @@ import subprocess
 
 import pytest
 
+from pyramid_race.protocol import requests
+from pyramid_race_client import Client
 from pyramid_race_server import cluster
 from pyramid_race_server.settings import CannotStart
-from tests.cluster.nodes import health_becomes
+from tests.cluster.nodes import Cluster, health_becomes
 from tests.ports import free_port
 from tests.redis_server import RedisServer
 from tests.serving import COMMAND, running_server
@@ -30,7 +32,7 @@ def test_the_command_refuses_redis_without_postgresql():
 async def test_a_missing_driver_is_named(monkeypatch):
     monkeypatch.setattr(cluster, "find_spec", lambda name: None)
     why = await refusal(redis="redis://127.0.0.1:1", database="postgresql://127.0.0.1:1/none")
-    assert "pyramid-race[cluster]" in why
+    assert why.startswith("Redis needs a driver")
 
 
 @pytest.mark.parametrize(
@@ -63,6 +65,31 @@ async def test_a_redis_that_is_absent_silent_or_locked_is_named(postgres_url):
             assert why == f"{place}nothing is listening there"
         async with running_server(redis=redis.url, database=postgres_url) as node:
             await health_becomes(200, node)
+
+
+@pytest.mark.parametrize("command", ["xadd", "xread", "publish", "subscribe", "evalsha"])
+async def test_a_redis_that_forbids_a_command_is_refused(own_redis, postgres_url, command):
+    own_redis.client.execute_command("ACL", "SETUSER", "default", f"-{command}")
+    why = await refusal(redis=own_redis.url, database=postgres_url)
+    assert command in why.lower() and "Redis 6.2 or later" in why
+
+
+async def test_a_node_is_unhealthy_while_redis_refuses_its_notices(
+    own_redis, postgres_url, home, caplog
+):
+    async with Cluster(own_redis, postgres_url, home, lease_ms=3000) as nodes:
+        await nodes.add(2)
+        first, second = nodes.nodes
+        async with Client(first.url, name="Ada") as ada:
+            own_redis.client.execute_command("ACL", "SETUSER", "default", "-xadd")
+            await ada.request(requests.Rename(name="Grace"))
+            await health_becomes(503, first)
+            (logged,) = [line for line in caplog.records if line.levelname == "ERROR"]
+            assert logged.msg == "redis refuses notices" and "Grace" not in logged.why
+            stored = own_redis.client.xlen("pyramid:0:notices")
+            own_redis.client.execute_command("ACL", "SETUSER", "default", "+xadd")
+            await health_becomes(200, first, second)
+            assert own_redis.client.xlen("pyramid:0:notices") > stored
 
 
 async def test_a_server_without_redis_cannot_share_a_clusters_database(server, postgres_url):

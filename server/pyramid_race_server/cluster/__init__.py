@@ -19,10 +19,7 @@ def router_factory(settings: Settings) -> RouterFactory:
     if postgres_url(settings.database) is None:
         raise CannotStart("--redis needs --database postgresql://…, which all the nodes share")
     if find_spec("redis") is None:
-        raise CannotStart(
-            "Redis needs a driver: install pyramid-race with its extra, "
-            "as in pip install 'pyramid-race[cluster]'"
-        )
+        raise CannotStart("Redis needs a driver: install the package redis")
     from pyramid_race_server.cluster.membership import Membership
     from pyramid_race_server.cluster.router import ClusterRouter
 

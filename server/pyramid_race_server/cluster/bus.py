@@ -54,6 +54,8 @@ class Bus:
         membership = self._membership
         async with asyncio.timeout(membership.patience):
             await self._writing.connect()  # type: ignore[no-untyped-call]
+            await self._writing.send_command("PUBLISH", membership.key(membership.node), b"")
+            await self._writing.read_response()  # a Redis that forbids it is found out here
             for name in (membership.node, EVERYONE):
                 await self._reading.send_command("SUBSCRIBE", membership.key(name))
             await self._reading.read_response()

@@ -10,7 +10,7 @@ from redis.asyncio import ConnectionPool, Redis
 from redis.asyncio.connection import AbstractConnection
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
-from redis.exceptions import RedisError
+from redis.exceptions import RedisError, ResponseError
 
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race_server.settings import CannotStart
@@ -48,7 +48,9 @@ class Membership:
         return connection
 
     def cannot_start(self, error: BaseException) -> CannotStart:
-        return CannotStart(f"cannot use {self.description}: {cause_of(error)}")
+        refused = isinstance(error, ResponseError)
+        needs = "; a cluster needs Redis 6.2 or later, with streams, scripts and pub/sub" * refused
+        return CannotStart(f"cannot use {self.description}: {cause_of(error)}{needs}")
 
 
 def cause_of(error: BaseException) -> str:
@@ -56,7 +58,8 @@ def cause_of(error: BaseException) -> str:
         return "no answer"
     if isinstance(error.__context__, ConnectionRefusedError):
         return "nothing is listening there"
-    return str(error).partition("\n")[0]
+    # A pipeline's error begins by quoting its command, which may hold a player's name.
+    return str(error).rpartition(" of pipeline caused error: ")[2].partition("\n")[0]
 
 
 def _read_url(url: str) -> ConnectionPool:

@@ -69,7 +69,7 @@ class ClusterRouter:
 
     @property
     def ready(self) -> bool:
-        return self._manager.ready and self._has_redis
+        return self._manager.ready and self._has_redis and not self._notices.refused
 
     @property
     def _has_redis(self) -> bool:
