@@ -69,7 +69,10 @@ async def caddy(folder, port, *server_urls):
     config = json.loads(run_caddy("adapt", folder, f"http://127.0.0.1:{port}", upstreams))
     config["admin"] = {"disabled": True}
     config["apps"]["http"]["servers"]["srv0"]["listen"] = [f"127.0.0.1:{port}"]
-    (folder / "caddy.json").write_text(json.dumps(config))
+    shorter = json.dumps(config).replace(
+        '"try_duration": 10000000000', '"try_duration": 2000000000'
+    )
+    (folder / "caddy.json").write_text(shorter)
     command = (need_program("caddy"), "run", "--config", folder / "caddy.json")
     async with _listening(port, *command, env=_homed_in(folder)):
         yield

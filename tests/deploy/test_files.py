@@ -14,7 +14,7 @@ import pytest
 from pyramid_race_server.settings import Settings
 from tests.needs import ROOT, lacking, need_program
 from tests.ports import free_port
-from tests.serving import fetch, running_server
+from tests.serving import COMMAND, ServerProcess, fetch, running_server
 
 DEPLOY = ROOT / "deploy"
 SECRETS = ("POSTGRES_PASSWORD", "REDIS_PASSWORD", "PYRAMID_RACE_ADMIN_SECRET")
@@ -76,6 +76,16 @@ def test_systemd_accepts_the_unit_and_finds_it_hardened(tmp_path):
     assert unit.name not in verified.stderr
     rated = run(analyze, "security", "--offline=true", "--threshold=20", unit)
     assert rated.returncode == 0, rated.stdout
+
+
+async def test_the_documented_backup_finds_the_systemd_installs_database(tmp_path):
+    unit = (DEPLOY / "pyramid-race.service").read_text()
+    program, folder = re.search(r"ExecStart=(\S+).*HOME=(\S+)", unit, re.DOTALL).groups()
+    (line,) = re.findall(f"{program} (backup .*)", (ROOT / "docs/operating.md").read_text())
+    async with ServerProcess(tmp_path / "state"):
+        arguments = line.replace(folder, str(tmp_path / "state")).split()
+        done = run(*COMMAND, *arguments, cwd=tmp_path)
+    assert done.stdout.startswith("Copied"), done.stderr
 
 
 def test_each_alert_fires_when_it_should():

@@ -96,6 +96,23 @@ async def test_metrics_are_not_served_through_nginx(folder):
             await asyncio.to_thread(get, "/metrics")
 
 
+async def test_no_error_log_holds_an_invite_while_the_server_is_down(folder, capfd):
+    trusting, down = make_certificate(folder), f"http://127.0.0.1:{free_port()}"
+    secure, plain = free_port(), free_port()
+
+    def get(url):
+        with pytest.raises(OSError, match="HTTP Error 50"):
+            urlopen(url, context=trusting)
+
+    async with nginx(folder, secure, down), caddy(folder, plain, down):
+        for path in ("ws", "r/FHJK2346"):
+            await asyncio.to_thread(get, f"https://127.0.0.1:{secure}/pyramid/{path}")
+        await asyncio.to_thread(get, f"http://127.0.0.1:{plain}/r/FHJK2346")
+    logged = capfd.readouterr().err
+    assert "connect() failed" in logged and "http.log.error" in logged
+    assert "FHJK2346" not in logged
+
+
 def test_caddy_validates_its_file(folder):
     assert b"Valid configuration" in run_caddy("validate", folder, DOMAIN, "node1:1 node2:1")
 
