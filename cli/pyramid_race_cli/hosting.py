@@ -16,6 +16,7 @@ from pyramid_race.protocol.options import Level
 from pyramid_race_cli.failures import Failure
 from pyramid_race_cli.files import data_folder
 from pyramid_race_server.clock import Clock
+from pyramid_race_server.net.listening import send_at_once
 from pyramid_race_server.server import Server
 from pyramid_race_server.settings import CannotStart, Settings
 
@@ -28,6 +29,7 @@ def make_server(settings: Settings, clock: Clock | None = None) -> Server:
 async def _launch_bot(connection: socket.socket, code: str, level: Level) -> None:
     from pyramid_race_client.bots.playing import run_server_bot  # many servers never need one
 
+    send_at_once(connection)  # on Windows a socket pair is TCP
     await run_server_bot(connection, code, level)
 
 

@@ -8,16 +8,18 @@ import sys
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from shutil import which
 
 from pyramid_race_cli import admin_secret, settings_flags
 from pyramid_race_cli.capacity import run_at_capacity
 from pyramid_race_cli.failures import Failure
 from pyramid_race_cli.files import default_database
 from pyramid_race_cli.hosting import make_server
+from pyramid_race_cli.installation import how_to_install, own_command
 from pyramid_race_server.logs import log_to_stderr
 from pyramid_race_server.server import Server
 from pyramid_race_server.settings import CannotStart, Settings
+
+_DRIVERS = {"PostgreSQL": "psycopg[binary]", "Redis": "redis"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,8 +37,15 @@ def run(args: argparse.Namespace) -> int:
     try:
         run_at_capacity(_serve(settings))
     except CannotStart as error:
-        raise Failure(str(error)) from None
+        raise Failure(_with_hint(str(error))) from None
     return 0
+
+
+def _with_hint(refusal: str) -> str:
+    for service, package in _DRIVERS.items():
+        if refusal.startswith(f"{service} needs a driver"):
+            return f"{service} needs a driver: {how_to_install(package)}"
+    return refusal
 
 
 async def _serve(settings: Settings) -> None:
@@ -52,20 +61,21 @@ async def _serve(settings: Settings) -> None:
 
 
 def _how_to_join(server: Server, settings: Settings) -> str:
-    command = sys.argv[0] if Path(sys.argv[0]).stem == "pyramid-race" else "pyramid-race"
-    if (found := which("pyramid-race")) and Path(found) == Path(command):
-        command = "pyramid-race"
-    elif Path(command).is_relative_to(Path.cwd()):
-        command = str(Path(command).relative_to(Path.cwd()))
     lines = [
         f"pyramid-race is running at {server.base_url}",
         "",
         f"  In a browser:   open {server.base_url}",
-        f"  In a terminal:  {command} play --server {server.base_url}",
+        f"  In a terminal:  {own_command()} play --server {server.base_url}",
         "",
     ]
     if server.base_url != server.url:
         lines.append(f"On this computer it also answers at {server.url}")
+    if server.other_urls:
+        lines += [
+            "If friends cannot open it, they may be on another of this computer's networks:",
+            *(f"  {url}" for url in server.other_urls),
+            "To put one of these in invites, add --public-url URL.",
+        ]
     if server.services.local_only and settings.lan:
         lines.append("No local network was found, so links work on this computer only.")
     elif server.services.local_only:

@@ -2,8 +2,6 @@
 
 import asyncio
 import logging
-import os
-import socket
 from contextlib import AsyncExitStack, suppress
 from functools import partial
 from importlib.metadata import version
@@ -26,6 +24,7 @@ from pyramid_race_server.net import addresses
 from pyramid_race_server.net.connection_manager import ConnectionManager
 from pyramid_race_server.net.handshake import Handshake
 from pyramid_race_server.net.http import HttpRoutes
+from pyramid_race_server.net.listening import bind, listen
 from pyramid_race_server.net.static import StaticFiles
 from pyramid_race_server.runtime.manager import RoomManager
 from pyramid_race_server.runtime.router import RoomRouter
@@ -51,11 +50,13 @@ LAG_CHECK_MS = 250
 class Server:
     """Serves from `async with` to its end. Entering raises CannotStart.
 
-    `url` reaches it from this machine, and `base_url` begins its links.
+    `url` reaches it from this machine, and `base_url` begins its links. `other_urls` are its
+    addresses on the machine's other networks.
     """
 
     url: str
     base_url: str
+    other_urls: list[str]
     services: Services
 
     def __init__(
@@ -90,10 +91,10 @@ class Server:
     async def _start(self) -> None:
         settings, undo = self._settings, self._undo
         make_router = cluster.router_factory(settings) if settings.redis else None
-        listening = undo.enter_context(_bind(settings))
+        listening = undo.enter_context(bind(settings.listen_host, settings.port))
         port = listening.getsockname()[1]
         self.url = addresses.local_url(settings, port)
-        self.base_url = addresses.link_base(settings, port)
+        self.base_url, *self.other_urls = addresses.link_bases(settings, port)
 
         store = AsyncStore(
             await asyncio.to_thread(open_store, settings.database, durable=settings.durable)
@@ -105,10 +106,7 @@ class Server:
         self._assemble(self.services, make_router)
         undo.push_async_callback(self._stop)
         await self.router.start()
-        listener = await asyncio.get_running_loop().create_server(
-            lambda: Handshake(self.connections), sock=listening, backlog=4096
-        )
-        undo.callback(listener.close)
+        undo.callback(await listen(listening, lambda: Handshake(self.connections), self._tasks))
         undo.push_async_callback(self._drain)
         keep_alive = self.connections.keep_alive
         for chore in (keep_alive, self._watch_lag, self._watch_store, self._keep_up):
@@ -209,18 +207,3 @@ class Server:
             with suppress(Denied):
                 await store.call(store.blocking.upkeep, self._clock.wall(), keep_days)
             await asyncio.sleep(UPKEEP_SECONDS)
-
-
-def _bind(settings: Settings) -> socket.socket:
-    host, port = settings.listen_host, settings.port
-    try:
-        return socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        )
-    except OSError as error:
-        why = (
-            os.strerror(error.errno).lower() if error.errno and error.errno > 0 else "unknown host"
-        )
-        raise CannotStart(
-            f"cannot listen on {host} port {port}: {why}; see --port and --host"
-        ) from None

@@ -1,14 +1,18 @@
 """WebSocket frames: whole, in fragments, and shared between connections."""
 
+import asyncio
 import json
 
 import pytest
 from websockets.asyncio.client import connect
+from websockets.client import ClientProtocol
 from websockets.frames import Frame, Opcode
+from websockets.uri import parse_uri
 
 from pyramid_race.protocol import answers
 from pyramid_race.protocol.codec import JSON, MSGPACK
 from pyramid_race.protocol.invites import socket_url
+from pyramid_race_server.net import websocket as server_side
 from pyramid_race_server.net.websocket import build_frame
 
 
@@ -28,3 +32,18 @@ async def test_whole_frames_and_fragments_mix_on_one_connection(server):
             assert json.loads(await websocket.recv()) == {"type": "ok", "ref": ref}
             await (await websocket.ping())
     assert websocket.close_code == 1000
+
+
+@pytest.mark.parametrize(("text", "code"), [(b"x" * 5000, 1009), (b'{"type": "\xff"}', 1007)])
+async def test_a_frame_that_cannot_be_taken_closes_with_its_code_and_a_half_close(
+    server, monkeypatch, text, code
+):
+    monkeypatch.setattr(server_side, "CLOSING_MS", 600_000)  # so only a half-close ends the read
+    address = parse_uri(socket_url(server.url))
+    client = ClientProtocol(address, subprotocols=["pyramid.v1.json"])
+    reader, writer = await asyncio.open_connection(address.host, address.port)
+    client.send_request(client.connect())
+    writer.writelines([*client.data_to_send(), Frame(Opcode.TEXT, text).serialize(mask=True)])
+    client.receive_data(await asyncio.wait_for(reader.read(), 30))
+    writer.close()
+    assert client.close_rcvd.code == code

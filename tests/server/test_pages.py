@@ -1,5 +1,6 @@
 """HTTP, origins, and addresses."""
 
+import asyncio
 import gzip
 import json
 import logging
@@ -59,7 +60,25 @@ async def test_http_is_read_only(server):
     head = await fetch(f"{server.url}/healthz", "HEAD")
     assert (head.status, head.headers["Content-Length"]) == (200, "3")
     assert (await fetch(f"{server.url}/healthz", "DELETE")).status == 405
-    assert (await fetch(f"{server.url}/healthz", Cookie="x" * 40_000)).status == 431
+
+
+async def test_requests_are_read_as_http_prescribes(server):
+    for size in (9000, 40_000):
+        assert (await fetch(server.url, Cookie="x" * size)).status == 431
+    for accepted, encoding in {
+        "gzip;q=0": None,
+        "br, GZIP; q=0.5": "gzip",
+        "x-gzipped": None,
+    }.items():
+        page = await fetch(server.url, Accept_Encoding=accepted)
+        assert page.headers["Content-Encoding"] == encoding
+    assert (await fetch(server.url, If_None_Match="*")).status == 304
+    assert (await fetch(f"{server.url}/nothing", If_None_Match="*")).status == 404
+    for path in ("", "/", "?daily", "/healthz"):
+        reader, writer = await asyncio.open_connection(*server.url[7:].split(":"))
+        writer.write(f"GET {server.url}{path} HTTP/1.1\r\nHost: x\r\n\r\n".encode())
+        assert (await reader.read()).startswith(b"HTTP/1.1 200")
+        writer.close()
 
 
 async def test_a_record_opens_only_after_its_race_and_holds_no_secret(server, connect):
@@ -112,19 +131,27 @@ async def test_an_invite_made_behind_a_proxy_opens_through_it():
                 assert (await fetch((await friend.wait_for_results()).record)).status == 200
 
 
-def test_lan_links_carry_the_home_networks_address(monkeypatch):
-    found = {
-        "lo": "127.0.0.1",
-        "docker0": "192.168.9.1",
-        "eth0": "10.0.0.7",
-        "wlan0": "192.168.1.20",
-    }
+@pytest.mark.parametrize(
+    ("found", "routed", "best"),
+    [
+        ({"docker0": "192.168.9.1", "eth0": "10.0.0.7", "wlan0": "192.168.1.20"}, None, "wlan0"),
+        ({"VirtualBox Host-Only Adapter": "192.168.56.1", "Wi-Fi": "10.0.0.7"}, None, "Wi-Fi"),
+        ({"Ethernet 2": "192.168.56.1", "Wi-Fi": "10.0.0.7"}, "10.0.0.7", "Wi-Fi"),
+        ({"bridge100": "192.168.64.1", "en0": "172.20.0.5"}, "172.20.0.5", "en0"),
+        ({"utun3": "10.8.0.2", "en0": "192.168.1.20"}, "10.8.0.2", "en0"),
+    ],
+)
+def test_lan_links_carry_the_nearby_networks_address(monkeypatch, found, routed, best):
     adapters = [
-        SimpleNamespace(name=name, ips=[SimpleNamespace(ip=ip)]) for name, ip in found.items()
+        SimpleNamespace(name="{A-GUID}", nice_name=name, ips=[SimpleNamespace(ip=ip)])
+        for name, ip in ({"lo": "127.0.0.1"} | found).items()
     ]
     monkeypatch.setattr(addresses.ifaddr, "get_adapters", lambda: adapters)
-    assert addresses.link_base(Settings(lan=True), 8765) == "http://192.168.1.20:8765"
-    assert addresses.link_base(Settings(), 8765) == "http://127.0.0.1:8765"
+    monkeypatch.setattr(addresses, "_default_route_address", lambda: routed)
+    offered = addresses.link_bases(Settings(lan=True), 8765)
+    assert offered[0] == f"http://{found[best]}:8765"
+    assert set(offered) == {f"http://{ip}:8765" for ip in found.values()}
+    assert addresses.link_bases(Settings(), 8765) == ["http://127.0.0.1:8765"]
 
 
 @pytest.mark.parametrize(
@@ -133,6 +160,8 @@ def test_lan_links_carry_the_home_networks_address(monkeypatch):
         ("192.0.2.9", ["198.51.100.1"], "192.0.2.9"),
         ("10.0.0.1", ["198.51.100.66, 198.51.100.1", "10.0.0.2"], "198.51.100.1"),
         ("::ffff:10.0.0.1", ["2001:db8::1:2"], "20010db800000000::/64"),
+        ("10.0.0.1", ["192.0.2.1:5000, 10.0.0.2:80"], "192.0.2.1"),
+        ("10.0.0.1", ["[2001:db8::1]:5000"], "20010db800000000::/64"),
         ("10.0.0.1", ["nonsense"], "10.0.0.1"),
     ],
 )
@@ -192,7 +221,7 @@ async def set_cookie(server, origin, sent=None):
         return websocket.response.headers.get("Set-Cookie"), values
 
 
-async def test_only_the_servers_own_pages_get_a_cookie_and_keep_its_value():
+async def test_only_the_servers_own_pages_get_a_cookie_and_each_time_a_new_secret():
     async with running_server(
         public_url="https://race.example/cards", allow_origin=("https://club.example",)
     ) as server:
@@ -200,13 +229,20 @@ async def test_only_the_servers_own_pages_get_a_cookie_and_keep_its_value():
         pair, *attributes = header.split("; ")
         assert pair.startswith("__Host-") and values == {pair.partition("=")[2]}
         assert {"HttpOnly", "SameSite=Strict", "Secure", "Path=/"} < set(attributes)
-        assert (await set_cookie(server, "https://race.example", f'a="b; {pair}'))[0] == header
-        assert (await set_cookie(server, "https://race.example", pair[:-1]))[0] != header
+        name, _, first = pair.partition("=")
+        for sent, kept in (
+            (first, [first]),
+            (first[:-1], []),
+            (".".join([first] * 50), [first] * 11),
+        ):
+            header, _ = await set_cookie(server, "https://race.example", f'a="b; {name}={sent}')
+            new, *earlier = header.partition(";")[0].removeprefix(f"{name}=").split(".")
+            assert new != first and earlier == kept
         for origin in ("https://club.example", None):
             header, values = await set_cookie(server, origin, pair)
             assert header is None and None in values
         header, _ = await set_cookie(server, server.url, pair)
-        assert "Secure" not in header and pair.partition("=")[2] not in header
+        assert "Secure" not in header and first not in header
 
 
 async def test_two_servers_on_one_host_name_their_cookies_differently(server):

@@ -1,5 +1,7 @@
 """Whose connection this is, which pages may open one, and the server's own address."""
 
+import re
+import socket
 from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from urllib.parse import urlsplit
@@ -10,18 +12,9 @@ from pyramid_race.protocol.invites import base_url
 from pyramid_race_server.settings import Settings
 
 _WILDCARDS = ("0.0.0.0", "::")
-_VIRTUAL_ADAPTERS = (
-    "docker",
-    "br-",
-    "veth",
-    "virbr",
-    "vmnet",
-    "vbox",
-    "tun",
-    "utun",
-    "wg",
-    "tailscale",
-)
+_TUNNEL = re.compile(r"^(u?tun|tap|wg|ppp)|tailscale|wireguard|wintun|vpn", re.IGNORECASE)
+_VIRTUAL = re.compile(r"^(docker|br-|bridge|veth|virbr|vmnet|vbox)|virtual", re.IGNORECASE)
+_PORT = re.compile(r"\[(.+)\](?::\d+)?|([\d.]+):\d+")
 
 
 class Proxies:
@@ -36,7 +29,7 @@ class Proxies:
 
     def client_of(self, peer: str, forwarded_for: list[str]) -> str:
         """The nearest hop that is not one of our proxies. What lies beyond it anyone can write."""
-        hops = [hop.strip() for header in forwarded_for for hop in header.split(",")]
+        hops = [_without_port(hop.strip()) for header in forwarded_for for hop in header.split(",")]
         while hops and self.trusts(peer) and _parse(hops[-1]):
             peer = hops.pop()
         return peer
@@ -65,14 +58,14 @@ def is_own_origin(origin: str, host: str) -> bool:
     return origin.lower() in (f"http://{host.lower()}", f"https://{host.lower()}")
 
 
-def link_base(settings: Settings, port: int) -> str:
-    """What the server's links start with."""
+def link_bases(settings: Settings, port: int) -> list[str]:
+    """What the server's links start with, and then what they might start with instead."""
     if settings.public_url:
-        return base_url(settings.public_url)
-    host = settings.listen_host
-    if host in _WILDCARDS:
-        host = _lan_address() or "127.0.0.1"
-    return http_url(host, port)
+        return [base_url(settings.public_url)]
+    hosts = [settings.listen_host]
+    if settings.listen_host in _WILDCARDS:
+        hosts = _lan_addresses() or ["127.0.0.1"]
+    return [http_url(host, port) for host in hosts]
 
 
 def local_url(settings: Settings, port: int) -> str:
@@ -85,15 +78,37 @@ def http_url(host: str, port: int) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def _lan_address() -> str | None:
-    """The likeliest to be the home network's: on a real adapter, and 192.168 before the rest."""
-    candidates = [
-        (adapter.name.startswith(_VIRTUAL_ADAPTERS), not ip.ip.startswith("192.168."), ip.ip)
+def _lan_addresses() -> list[str]:
+    """The likeliest to reach the people nearby comes first: the default route's, if no VPN's."""
+    routed = _default_route_address()
+    ranked = [
+        (
+            bool(_TUNNEL.search(adapter.nice_name)),  # on Windows, `name` is a GUID
+            ip.ip != routed,
+            bool(_VIRTUAL.search(adapter.nice_name)),
+            not ip.ip.startswith("192.168."),
+            ip.ip,
+        )
         for adapter in ifaddr.get_adapters()
         for ip in adapter.ips
         if isinstance(ip.ip, str) and not ip.ip.startswith(("127.", "169.254."))
     ]
-    return min(candidates, key=lambda candidate: candidate[:2])[2] if candidates else None
+    return [address for *_, address in sorted(ranked)]
+
+
+def _default_route_address() -> str | None:
+    """Connecting a UDP socket sends nothing: it only looks the route up."""
+    try:
+        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+            probe.connect(("192.0.2.1", 9))  # reserved for examples, so on no real network
+            return str(probe.getsockname()[0])
+    except OSError:
+        return None
+
+
+def _without_port(hop: str) -> str:
+    found = _PORT.fullmatch(hop)
+    return found[1] or found[2] if found else hop
 
 
 def _parse(text: str) -> IPv4Address | IPv6Address | None:

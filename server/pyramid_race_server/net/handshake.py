@@ -1,11 +1,12 @@
 """A socket until its HTTP request is read: then it gets a page, or becomes a WebSocket."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from http import HTTPStatus
 from typing import cast
 
-from websockets.exceptions import NegotiationError
+from websockets.exceptions import NegotiationError, SecurityError
 from websockets.http11 import Request, Response
 from websockets.server import ServerProtocol
 from websockets.typing import Subprotocol
@@ -15,11 +16,14 @@ from pyramid_race_server.net.addresses import is_own_origin, share_of
 from pyramid_race_server.net.connection_manager import ConnectionManager
 from pyramid_race_server.net.cookie import renew_cookie
 from pyramid_race_server.net.http import plain
+from pyramid_race_server.net.listening import send_at_once
 from pyramid_race_server.net.websocket import WebSocket
 
 MAX_REQUEST_BYTES = 32 * 1024
 DOWNLOAD_SECONDS = 60
-_ONLY_GET = "Only GET and HEAD, without a body, are served."
+_TOO_LARGE = "The request is too large. Clearing your cookies for this address may help."
+_UNREADABLE = "The request cannot be read. Only GET and HEAD, without a body, are served."
+_ABSOLUTE_FORM = re.compile(r"^https?://[^/?]*/?", re.IGNORECASE)  # RFC 9112, section 3.2.2
 
 
 class Handshake(asyncio.Protocol):
@@ -41,6 +45,7 @@ class Handshake(asyncio.Protocol):
         self._deadline = services.clock.call_later(
             1000 * services.settings.hello_seconds, self._transport.abort
         )
+        send_at_once(transport.get_extra_info("socket"))
         manager.transports.add(self._transport)
         sockets, share = services.limits.sockets, share_of(self._peer)
         if self._bot_player:
@@ -62,20 +67,27 @@ class Handshake(asyncio.Protocol):
         self._head += data
         head, end, rest = self._head.partition(b"\r\n\r\n")
         if len(head) > MAX_REQUEST_BYTES:
-            self._refuse(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, "The request is too large.")
+            self._refuse(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, _TOO_LARGE)
         elif end:
             self._http.receive_data(head + end)
             match self._http.events_received():
-                case [Request() as request] if request.path.partition("?")[0] == "/ws":
-                    self._upgrade(request, rest)
                 case [Request() as request]:
-                    self._answering = True
-                    self._services.tasks.spawn(self._serve(request))
+                    self._dispatch(request, rest)
+                case _ if isinstance(self._http.handshake_exc, SecurityError):
+                    self._refuse(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, _TOO_LARGE)
                 case _:
-                    self._refuse(HTTPStatus.BAD_REQUEST, _ONLY_GET)
+                    self._refuse(HTTPStatus.BAD_REQUEST, _UNREADABLE)
 
     def eof_received(self) -> bool:
         return self._answering  # a client may close its half and still wait for the page
+
+    def _dispatch(self, request: Request, rest: bytes) -> None:
+        request.path = _ABSOLUTE_FORM.sub("/", request.path)
+        if request.path.partition("?")[0] == "/ws":
+            self._upgrade(request, rest)
+        else:
+            self._answering = True
+            self._services.tasks.spawn(self._serve(request))
 
     async def _serve(self, request: Request) -> None:
         routes = self._manager.routes

@@ -53,6 +53,11 @@ class HttpRoutes:
             response = plain(
                 _STATUS_OF.get(denied.code, HTTPStatus.SERVICE_UNAVAILABLE), denied.message
             )
+        if response.status_code == HTTPStatus.OK and "*" in request.headers.get_all(
+            "If-None-Match"
+        ):
+            unchanged = HTTPStatus.NOT_MODIFIED
+            return Response(unchanged.value, unchanged.phrase, response.headers)
         if request.method == "HEAD":
             response.body = b""
         return response
@@ -121,8 +126,18 @@ def _draw_qr(text: str) -> bytes:
     return svg.getvalue()
 
 
+def _accepted(request: Request, header: str) -> list[str]:
+    """What an Accept header names, best first, without what it refuses by `q=0`."""
+    weights = {}
+    for entry in ",".join(request.headers.get_all(header)).lower().split(","):
+        name, _, parameters = entry.partition(";")
+        weight = re.search(r"q=([01](\.\d*)?)", parameters)
+        weights[name.strip()] = float(weight[1]) if weight else 1
+    return sorted(filter(weights.get, weights), key=lambda name: -weights[name])
+
+
 def _file(request: Request, file: File, cache: str = "no-store") -> Response:
-    compress = "gzip" in ",".join(request.headers.get_all("Accept-Encoding"))
+    compress = "gzip" in _accepted(request, "Accept-Encoding")
     response = _response(
         HTTPStatus.OK, file.gzipped if compress else file.body, file.content_type, cache
     )

@@ -3,9 +3,10 @@
 import asyncio
 import os
 import struct
+from contextlib import suppress
 
 from websockets.frames import CloseCode, Frame, Opcode
-from websockets.protocol import Protocol, Side, State
+from websockets.protocol import SEND_EOF, Protocol, Side, State
 
 from pyramid_race.protocol.codec import Codec
 from pyramid_race.protocol.errors import Close
@@ -144,7 +145,11 @@ class WebSocket(asyncio.Protocol):
             self._fragments += frame.data
             if frame.fin:
                 data, self._fragments = self._fragments, b""
-                session.receive(data, self._binary)
+                if self._binary or _is_utf8(data):
+                    session.receive(data, self._binary)
+                else:
+                    self._protocol.fail(CloseCode.INVALID_DATA, "a text frame must be UTF-8")
+                    self._send_control_frames()
                 return
         elif frame.opcode is Opcode.PONG and self._ping and frame.data == self._ping[0]:
             self._measure(self._ping[1])
@@ -172,6 +177,9 @@ class WebSocket(asyncio.Protocol):
             return
         self._unsent += b"".join(writes)
         self.flush()
+        if SEND_EOF in writes and not self._transport.is_closing():
+            with suppress(OSError):  # the peer may have reset the connection
+                self._transport.write_eof()
         if self._open and self._protocol.state is not State.OPEN:
             self._open = False
             self._set_deadline(self._services.clock.call_later(CLOSING_MS, self._transport.abort))
@@ -193,3 +201,11 @@ class WebSocket(asyncio.Protocol):
         session, self._session = self._session, None
         if session:
             session.end()
+
+
+def _is_utf8(data: bytes) -> bool:
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
