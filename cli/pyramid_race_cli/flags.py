@@ -2,17 +2,22 @@
 
 import argparse
 import math
+import sys
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import Any, get_args
 
+from pyramid_race import text as readers
+from pyramid_race.cards import Deck
 from pyramid_race.deals import Deal, clean_seed, shuffle
 from pyramid_race.declared import Option
 from pyramid_race.protocol.invites import base_url, parse_invite
 from pyramid_race.protocol.options import OPTIONS, Changes, Options, change_options
 from pyramid_race.rules import CHOICES, Rules
-from pyramid_race.text import parse_deck
 from pyramid_race_cli.failures import Unusable
 from pyramid_race_cli.files import read_file
+
+MAX_DECKS_BYTES = 16 << 20  # about 100,000 decks
 
 
 def seconds(text: str) -> int | float:
@@ -78,6 +83,12 @@ def read_rules(args: argparse.Namespace) -> Rules:
 
 def add_deal(parser: argparse.ArgumentParser, *, required: bool) -> "argparse._ActionsContainer":
     """Returns the group, for a command with a third way to name deals."""
+    parser.add_argument(
+        "--stock-top",
+        choices=get_args(readers.StockTop),
+        default="first",
+        help="where a deck file lists the stock's top card (default: first)",
+    )
     group = parser.add_mutually_exclusive_group(required=required)
     group.add_argument("--seed", metavar="TEXT", help="the deal that this text stands for")
     group.add_argument("--deck", metavar="FILE", help="52 cards; - reads standard input")
@@ -86,11 +97,33 @@ def add_deal(parser: argparse.ArgumentParser, *, required: bool) -> "argparse._A
 
 def read_deal(args: argparse.Namespace) -> Deal | None:
     if args.seed is not None:
+        if args.stock_top != "first":
+            raise Unusable("--stock-top is for a deck file, not for a seed")
         seed = clean_seed(args.seed)
         return Deal(shuffle(seed), seed)
     if args.deck == "-" == getattr(args, "moves", None):
         raise Unusable("the deck and the moves cannot both come from standard input")
-    return None if args.deck is None else Deal(read_file(args.deck, parse_deck))
+    if args.deck is None:
+        return None
+    written = read_file(args.deck, partial(readers.read_deck, stock_top=args.stock_top))
+    _note_suits(args, [written])
+    return Deal(written.deck)
+
+
+def read_decks(args: argparse.Namespace) -> list[Deck]:
+    """Those in the file that `--decks` names."""
+    read = partial(readers.read_decks, stock_top=args.stock_top)
+    decks = read_file(args.decks, read, MAX_DECKS_BYTES)
+    _note_suits(args, decks)
+    return [written.deck for written in decks]
+
+
+def _note_suits(args: argparse.Namespace, decks: list[readers.WrittenDeck]) -> None:
+    if any(written.ranks_only for written in decks):
+        print(
+            "The file has ranks only, so each rank's suits are given in order: c, d, h, s.",
+            file=sys.stderr if getattr(args, "json", False) else sys.stdout,
+        )
 
 
 def add_lobby(parser: argparse.ArgumentParser) -> None:

@@ -1,10 +1,12 @@
 import hashlib
+import json
+from pathlib import Path
 
 import pytest
 
-from pyramid_race import BadText, commitment, deck_from_seed, parse_deck, parse_moves
+from pyramid_race import BadText, Game, commitment, deck_from_seed, parse_deck, parse_moves
 from pyramid_race.layout import ROW_PLACES
-from pyramid_race.text import parse_decks
+from pyramid_race.text import parse_decks, read_deck
 
 GIZA = (
     "Ac 4d 8s 7d Ah 9h 2c 8h 9c 6d 5c Jc 3s 2d Kc Js 6c 8c 4c 5s 2h Jh Kd 4s 3h 4h 7h Ks "
@@ -105,5 +107,115 @@ def test_moves_are_read_in_any_spelling():
     [("My moves\ndraw", r"move 1 \(line 1\): 'My'"), ("draw\nQs+Ah+Kd", r"move 2 \(line 2\)")],
 )
 def test_a_moves_file_has_no_title_and_names_what_is_no_move(text, message):
+    with pytest.raises(BadText, match=message):
+        parse_moves(text)
+
+
+FILES = {path.stem: path.read_text() for path in Path(__file__).parents[1].glob("data/decks/*")}
+PLAIN = tuple(FILES["plain"].split())
+*ROWS, STOCK = FILES["plain"].splitlines()
+PYRAMID = " ".join(ROWS)
+
+
+def lines(*texts):
+    return "\n".join(texts)
+
+
+def wrapped(width):
+    return lines(*(" ".join(PLAIN[start : start + width]) for start in range(0, 52, width)))
+
+
+LAYOUTS = {
+    **{name: FILES[name] for name in ("stock-line-first", "run-together", "suit-first")},
+    "base first": lines(*ROWS[::-1], STOCK),
+    "stock, then base first": lines(STOCK, *ROWS[::-1]),
+    "stock on two lines first": lines(STOCK[:35], STOCK[36:], *ROWS),
+    "stock, then pyramid on one line": lines(STOCK, PYRAMID),
+    "pyramid on one line": lines(PYRAMID, STOCK),
+    "rows run together": FILES["plain"].replace(" ", "").replace("T", "10"),
+    "suit first, run together": "".join(FILES["suit-first"].split()),
+    "labels": lines(*(f"Row {n}: {row}" for n, row in enumerate(ROWS, 1)), f"Stock: {STOCK}"),
+    "headings": lines("Stock", *STOCK.split(), "Pyramid", *PYRAMID.split()),
+    "top last, by its label": lines(*ROWS, f"stock (top last): {' '.join(PLAIN[:27:-1])}"),
+    "title about the stock": lines("Stock deal, 2 of 3", " ".join(PLAIN)),
+    "number as title": lines("2345", *ROWS, STOCK),
+    "notes around": lines("Monday", "Deal 7", *ROWS, STOCK, "Good luck!"),
+    "printed game": str(Game.from_deck(PLAIN)),
+    "json": json.dumps({"seed": None, "deck": PLAIN}, indent=2),
+    "json list": json.dumps(PLAIN),
+    **{f"wrapped at {width}": wrapped(width) for width in (7, 13, 24, 26)},
+}
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_a_deck_is_read_by_the_layout_that_it_shows(name):
+    assert parse_deck(LAYOUTS[name]) == PLAIN
+
+
+def test_a_stock_can_be_listed_from_its_bottom():
+    assert parse_deck(FILES["stock-top-last"], stock_top="last") == PLAIN
+    assert parse_decks(FILES["stock-top-last"] * 2, stock_top="last") == [PLAIN, PLAIN]
+    with pytest.raises(BadText, match="line 2 says that the stock's top is first"):
+        parse_deck(lines(PYRAMID, f"Stock, top first: {STOCK}"), stock_top="last")
+
+
+@pytest.mark.parametrize("separator", [" ", ""])
+def test_bare_ranks_are_given_suits_in_order(separator):
+    written = read_deck(FILES["ranks-only"].replace(" ", separator).replace("T", "10"))
+    assert written.ranks_only and not read_deck(GIZA).ranks_only
+    assert [card[0] for card in written.deck] == [card[0] for card in PLAIN]
+    assert [card for card in written.deck if card[0] == "K"] == ["Kc", "Kd", "Kh", "Ks"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (lines(*ROWS[:3], STOCK, *ROWS[3:]), "unclear: its lines have 1, 2, 3, 24, 4, 5, 6, 7"),
+        (lines(*ROWS[:5], ROWS[6], ROWS[5], STOCK), "the layout is unclear"),
+        (lines(STOCK, PYRAMID[:41], PYRAMID[42:]), "the layout is unclear"),
+        (FILES["two-decks"], "the cards of 2 decks"),
+        (lines(GIZA.replace("8s", "8x"), GIZA), "the cards of 2 decks"),
+        (lines("2d 3h", GIZA), "appears twice"),
+        (FILES["run-together"].replace("7h", "7x"), r"card 3 \(pyramid row 2, card 2\): '7x'"),
+        (FILES["stock-line-first"].replace("3h", "3x"), r"card 2 \(pyramid row 2, card 1\)"),
+        (FILES["plain"].replace("Kd", "K"), "card 4 .*'K' is not a card"),
+        (FILES["ranks-only"].replace("3 7", "K 7", 1), "is a fifth K; missing: 3$"),
+        (FILES["ranks-only"].replace("3 7", "7", 1), "ends after 51 of 52 cards; missing: 3$"),
+        ('{"winnable": true}', "no list under the key 'deck'"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_deck_that_could_be_misread_is_refused_with_the_cause(text, message):
+    with pytest.raises(BadText, match=message):
+        parse_deck(text)
+
+
+def test_no_deck_in_a_file_of_decks_is_taken_for_a_title():
+    assert parse_decks(FILES["two-decks"]) == [PLAIN, PLAIN[28:] + PLAIN[:28]]
+    assert len(parse_decks(lines(" ".join(FILES["ranks-only"].split()), GIZA))) == 2
+    with pytest.raises(BadText, match=r"line 1: card 3 .*'7x'"):
+        parse_decks(FILES["two-decks"].replace("7h", "7x", 1))
+    with pytest.raises(BadText, match=r"line 2: .*'oops'"):
+        parse_decks(lines(GIZA, "oops", GIZA))
+
+
+def test_moves_are_read_in_words_and_from_json():
+    moves = parse_moves(FILES["moves-in-words"])
+    assert Game.from_deck(PLAIN).play_all(moves).status == "won"
+    assert parse_moves(json.dumps({"winnable": True, "moves": moves})) == moves
+    text = "1. Pair 2C with JC.\n2) remove Kh, remove D7 S6, recycle\nRestart"
+    assert parse_moves(text) == ["Jc+2c", "Kh", "7d+6s", "redeal", "restart"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("draw\nRemove", r"move 2 \(line 2\): 'Remove'"),
+        ("Remove Jc and", "'and' is not a move"),
+        ('{"winnable": false, "moves": null}', "no list under the key 'moves'"),
+        ('{"moves": ["draw"]}\n{"moves": ["Kh"]}', "the moves of 2 games"),
+    ],
+)
+def test_moves_that_are_incomplete_or_of_several_games_are_refused(text, message):
     with pytest.raises(BadText, match=message):
         parse_moves(text)

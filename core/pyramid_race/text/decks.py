@@ -1,0 +1,166 @@
+"""Reading a file of one deck or of several, in whatever layout its lines show."""
+
+from collections import Counter
+from itertools import accumulate, chain
+
+from msgspec import Struct
+
+from pyramid_race.cards import CARDS, RANKS, SUITS, Deck
+from pyramid_race.layout import DECK_SIZE, PYRAMID_SIZE, ROW_PLACES, ROWS, describe_place
+from pyramid_race.text.deck_lines import Line, read_line, read_lines
+from pyramid_race.text.deck_lines import StockTop as StockTop
+from pyramid_race.text.files import as_text, json_lists
+from pyramid_race.text.notation import BadText, check_deck, quote
+
+_STOCK_SIZE = DECK_SIZE - PYRAMID_SIZE
+_ROW_LENGTHS = [len(row) for row in ROW_PLACES]
+_RANKS = frozenset(RANKS)
+_MOST_CARDS_IN_A_TITLE = 3
+
+
+class WrittenDeck(Struct, frozen=True):
+    """If the file has `ranks_only`, the cards of each rank were given their suits in order."""
+
+    deck: Deck
+    ranks_only: bool = False
+
+
+def parse_deck(text: str | bytes, *, stock_top: StockTop = "first") -> Deck:
+    """The deck in a file. `stock_top` says where the stock's top card is listed. Raises BadText."""
+    return read_deck(text, stock_top).deck
+
+
+def parse_decks(text: str | bytes, *, stock_top: StockTop = "first") -> list[Deck]:
+    """The decks in a file. Raises BadText."""
+    return [written.deck for written in read_decks(text, stock_top)]
+
+
+def read_deck(text: str | bytes, stock_top: StockTop = "first") -> WrittenDeck:
+    lines = _lines_of(text)
+    cards = sum(len(line.cards) for line in lines if not line.is_prose)
+    if cards > DECK_SIZE and cards % DECK_SIZE == 0:
+        raise BadText(f"it holds the cards of {cards // DECK_SIZE} decks, not of one")
+    return _deck_of(lines, stock_top)
+
+
+def read_decks(text: str | bytes, stock_top: StockTop = "first") -> list[WrittenDeck]:
+    """The decks are one a line, or each over several lines."""
+    groups: list[list[Line]] = []
+    lines = _lines_of(text)
+    one_a_line = any(len(line.cards) > PYRAMID_SIZE and not line.is_prose for line in lines)
+    cards = DECK_SIZE
+    for line in lines:
+        if one_a_line and line.is_prose and not groups:
+            continue  # a title; further down, prose is a spoilt deck, and answers must not shift
+        if one_a_line or cards >= DECK_SIZE:
+            groups.append([])
+            cards = 0
+        groups[-1].append(line)
+        cards += 0 if line.is_prose else len(line.cards)
+    if not one_a_line and cards == 0:
+        groups.pop()  # notes below the last deck
+    if not groups:
+        raise BadText("there is no deck in it")
+    decks = []
+    for group in groups:
+        try:
+            decks.append(_deck_of(group, stock_top))
+        except BadText as error:
+            raise BadText(f"line {group[0].number}: {error}") from None
+    return decks
+
+
+def _lines_of(content: str | bytes) -> list[Line]:
+    text = as_text(content)
+    if (decks := json_lists(text, "deck")) is not None:
+        return [read_line(number, words) for number, words in enumerate(decks, 1)]
+    return [line for line in read_lines(text) if line.cards or line.begins_stock]
+
+
+def _deck_of(lines: list[Line], stock_top: StockTop) -> WrittenDeck:
+    dealt = _card_lines(lines)
+    cards = [card for line in dealt for card in line.cards]
+    if len(cards) == DECK_SIZE:
+        label = next((line for line in lines if line.begins_stock), None)
+        if label and label.stock_top == "first" and stock_top == "last":
+            raise BadText(f"line {label.number} says that the stock's top is first, not last")
+        pyramid, stock = _pyramid_and_stock(dealt, label)
+        top_last = stock_top == "last" or (label and label.stock_top == "last")
+        cards = pyramid + (stock[::-1] if top_last else stock)
+    if _mostly_ranks(cards):
+        return WrittenDeck(_give_suits(cards), ranks_only=True)
+    return WrittenDeck(check_deck(cards))
+
+
+def _card_lines(lines: list[Line]) -> list[Line]:
+    """The first reading that gives 52 cards. The later ones are there to name a mistyped card."""
+    lines = [line for line in lines if line.cards]
+    dealt = [line for line in lines if not line.is_prose]
+    readings = [dealt, lines, lines[1:] if lines and lines[0].is_prose else lines]
+    if dealt[1:] and _is_title(dealt[0], below=dealt[-1]):
+        readings.insert(1, dealt[1:])
+    whole = (each for each in readings if sum(len(line.cards) for line in each) == DECK_SIZE)
+    return next(whole, dealt or lines)
+
+
+def _is_title(line: Line, below: Line) -> bool:
+    """For a line that is mostly cards, such as `As Kh led`, or `7` above cards with suits."""
+    spelling = _RANKS if _mostly_ranks(below.cards) else CARDS
+    cards = sum(card in spelling for card in line.cards)
+    return cards <= _MOST_CARDS_IN_A_TITLE and cards < len(line.cards) < _STOCK_SIZE
+
+
+def _pyramid_and_stock(lines: list[Line], label: Line | None) -> tuple[list[str], list[str]]:
+    rows = [line.cards for line in lines]
+    lengths = [len(row) for row in rows]
+    for start in (0, len(rows) - ROWS):
+        pyramid, stock = rows[start:][:ROWS], rows[:start] + rows[start:][ROWS:]
+        if lengths[start:][:ROWS] in (_ROW_LENGTHS, _ROW_LENGTHS[::-1]):
+            return list(chain(*sorted(pyramid, key=len))), list(chain(*stock))
+    cards = list(chain(*rows))
+    if label:
+        stock_at = sum(len(line.cards) for line in lines if line.number < label.number)
+    else:
+        stock_at = 0 if lengths[-1] == PYRAMID_SIZE else PYRAMID_SIZE
+    if not _is_jumbled(lengths, labelled=label is not None):
+        if stock_at == PYRAMID_SIZE:
+            return cards[:PYRAMID_SIZE], cards[PYRAMID_SIZE:]
+        if stock_at == 0 and _STOCK_SIZE in accumulate(lengths):
+            return cards[_STOCK_SIZE:], cards[:_STOCK_SIZE]
+    raise BadText(
+        f"the layout is unclear: its lines have {', '.join(map(str, lengths))} cards; "
+        f"write the pyramid's rows of 1 to {ROWS} cards, and then the stock of {_STOCK_SIZE}"
+    )
+
+
+def _is_jumbled(lengths: list[int], labelled: bool) -> bool:
+    """Whether the lines look like rows or a stock, in an order that does not show the deal."""
+    if set(lengths) >= set(_ROW_LENGTHS):
+        return True
+    wrapped = all(abs(length - _STOCK_SIZE) <= 2 for length in lengths[:-1])
+    return _STOCK_SIZE in lengths[:-1] and not (wrapped or labelled)
+
+
+def _mostly_ranks(cards: list[str]) -> bool:
+    return 2 * sum(card in _RANKS for card in cards) > len(cards)
+
+
+def _give_suits(ranks: list[str]) -> Deck:
+    seen: Counter[str] = Counter()
+    cards = []
+    for place, rank in enumerate(ranks):
+        where = f"card {place + 1} ({describe_place(place)})"
+        if rank not in _RANKS:
+            raise BadText(f"{where}: {quote(rank)} is not a bare rank, as the other cards are")
+        if seen[rank] == len(SUITS):
+            raise BadText(f"{where} is a fifth {rank}{_missing(ranks)}")
+        cards.append(rank + SUITS[seen[rank]])
+        seen[rank] += 1
+    if len(cards) < DECK_SIZE:
+        raise BadText(f"the deck ends after {len(cards)} of {DECK_SIZE} cards{_missing(ranks)}")
+    return tuple(cards)
+
+
+def _missing(ranks: list[str]) -> str:
+    missing = sorted((Counter(RANKS * len(SUITS)) - Counter(ranks)).elements(), key=RANKS.index)
+    return f"; missing: {' '.join(missing[:8])}{' …' * (len(missing) > 8)}" if missing else ""
