@@ -1,6 +1,7 @@
 """Invite codes, and the addresses of a server's pages."""
 
 import re
+import unicodedata
 from random import Random
 from urllib.parse import unquote, urlsplit, urlunsplit
 
@@ -12,6 +13,10 @@ ALPHABET = "FHJKLMQRWXY2346789"
 CODE_LENGTH = 8
 DEFAULT_PORT = 8765
 
+_HALF = f"[{ALPHABET}]{{{CODE_LENGTH // 2}}}"
+_CODE = re.compile(rf"(?<![a-z0-9]){_HALF}[\W_]{{0,3}}{_HALF}(?![a-z0-9])", re.IGNORECASE)
+_AROUND_A_LINK = re.compile(r"""[\s<>("'“”‘’«»*]""")
+
 
 def new_code(random: Random, length: int = CODE_LENGTH) -> str:
     return "".join(random.choices(ALPHABET, k=length))
@@ -19,7 +24,7 @@ def new_code(random: Random, length: int = CODE_LENGTH) -> str:
 
 def clean_code(text: str) -> str:
     """A code as typed, in any letter case and with spaces or dashes, as the server knows it."""
-    return re.sub(r"[\W_]", "", text).upper()
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text)).upper()
 
 
 def spell_code(code: str) -> str:
@@ -45,15 +50,40 @@ def base_url(server: str) -> str:
 
 
 def parse_invite(invite: str, server: str | None = None) -> tuple[str, str]:
-    """The base URL and code in a link, or in a bare code with its server. Raises BadText."""
-    link = re.fullmatch(r"(.+)/r/([^/?#]+)/?(?:[?#].*)?", invite.strip(), re.IGNORECASE)
-    if link:
-        return base_url(link[1]), clean_code(unquote(link[2]))
-    if "/" in invite or ":" in invite or not clean_code(invite):
+    """The base URL and code in a link, or in a bare code with its server. Raises BadText.
+
+    Either may stand among other words, as in a pasted message.
+    """
+    text = unicodedata.normalize("NFKC", invite).strip()
+    if link := re.match(r"(.+)/r/([^/?#]+)", text, re.IGNORECASE | re.DOTALL):
+        address = _AROUND_A_LINK.split(link[1])[-1]
+        if scheme := re.search(r"https?://", address, re.IGNORECASE):
+            address = address[scheme.start() :]
+        return base_url(address), _leading_code(unquote(link[2]))
+    if not (code := _bare_code(text)):
         raise BadText(f"{quote(invite)} is not an invite (http://HOST:PORT/r/CODE)")
     if server is None:
         raise BadText("a bare code needs a server; give the whole link, or name the server too")
-    return base_url(server), clean_code(invite)
+    return base_url(server), code
+
+
+def _leading_code(text: str) -> str:
+    """The first words, if they have a code's length; a mistyped code is left to the server."""
+    code = ""
+    for word in re.split(r"[^a-z0-9]+", text, flags=re.IGNORECASE):
+        code += word.upper()
+        if len(code) >= CODE_LENGTH:
+            break
+    return code
+
+
+def _bare_code(text: str) -> str:
+    if found := _CODE.findall(text):
+        return clean_code(found[-1])
+    _, labelled, rest = text.partition(": ")
+    if labelled and len(code := _leading_code(rest)) == CODE_LENGTH:
+        return code
+    return "" if "/" in text or ":" in text else clean_code(text)
 
 
 def socket_url(base: str) -> str:

@@ -19,6 +19,12 @@ _VISIBLE: dict[int, str | None] = {
     **dict.fromkeys(map(ord, "\t\n\r\u2028\u2029"), " "),
 }
 
+# Letters and symbols that are drawn as nothing: Hangul fillers, the blank Braille pattern, the
+# object replacement character and the musical null notehead.
+_BLANKS = frozenset("\u115f\u1160\u3164\uffa0\u2800\ufffc\U0001d159")
+# Unicode keeps these for invisible characters to come.
+_RESERVED = re.compile("[\u2065\ufff0-\ufff8\U000e0000-\U000e0fff]")
+
 
 def printable(text: str) -> str:
     """One line that no terminal or log can mistake for a command."""
@@ -42,6 +48,14 @@ def clean_chat(text: str) -> str:
 
 def _clean(text: str, limit: int, code: Code, what: str) -> str:
     line = printable(text)
-    if len(line) > limit or all(unicodedata.category(c) in ("Cf", "Zs", "Mn") for c in line):
+    if len(line) > limit or all(map(_is_invisible, line)):
         raise Denied(code, f"{what} has 1 to {limit} visible characters")
     return line
+
+
+def _is_invisible(character: str) -> bool:
+    return (
+        unicodedata.category(character) in ("Cf", "Zs", "Mn")
+        or character in _BLANKS
+        or _RESERVED.match(character) is not None
+    )
