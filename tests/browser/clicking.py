@@ -1,5 +1,6 @@
 """Playing in real Chromium by real clicks, against a server at any address."""
 
+import re
 from contextlib import asynccontextmanager
 
 from playwright.async_api import async_playwright, expect
@@ -9,6 +10,7 @@ from pyramid_race.solver import solve
 from tests.needs import need_program
 
 PATIENCE_MS = 30_000
+REDEAL_PAUSE_MS = 400  # a tap this soon after a draw does not redeal
 SEED = "nile"
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -59,6 +61,8 @@ async def play_moves(page, moves, *, touch=False):
     for number, move in enumerate(moves):
         if move in ("draw", "redeal"):
             await wait_for_table(page)
+            if move == "redeal":
+                await page.wait_for_timeout(REDEAL_PAUSE_MS)
             targets = [page.locator(f"button.stock.{move}")]
         else:
             targets = [card(page, name) for name in move.split("+")]
@@ -73,7 +77,7 @@ async def race_by_clicks(page, url):
     await page.goto(url)
     await page.get_by_label("Your name").fill("Ada")
     await page.get_by_role("button", name="Create a lobby").click()
-    await button(page, "Change").click()
+    await page.get_by_role("button", name=re.compile("^(Change|More)$")).click()
     await page.get_by_label("Countdown").select_option("0 seconds")
     await page.get_by_label("Seed").fill(SEED)
     await page.keyboard.press("Enter")

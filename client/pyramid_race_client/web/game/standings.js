@@ -1,26 +1,23 @@
 // Who stands where: one order for live standings, replays and results. It mirrors the server's.
 
-/** @import { Options } from "../protocol.js" */
-/** @import { Game } from "./game.js" */
+/** @import { Options, Standing } from "../protocol.js" */
 
 /** A score holds this much for each card, and a bonus that is less. */
 const CARD_SCORE = 1000;
 
 /**
- * The score of a position that was reached at `timeMs`, delay credit taken off.
- * @param {Game} game
- * @param {number} timeMs
+ * @param {Pick<Standing, "cleared" | "moves" | "stock_left" | "time_ms">} figures
  * @param {Pick<Options, "rank_by" | "time_limit">} race Its options, or its record.
  */
-export function scoreOf(game, timeMs, { rank_by, time_limit }) {
-  if (!game.cleared) return 0;
+export function scoreOf({ cleared, moves, stock_left, time_ms }, { rank_by, time_limit }) {
+  if (!cleared) return 0;
   const limitMs = Math.round(time_limit * 1000);
   const bonus = {
-    time: Math.floor((999 * (limitMs - timeMs)) / limitMs),
-    moves: 999 - game.moves,
-    stock: 40 * (game.stockPlaces.length + game.wastePlaces.length),
+    time: Math.floor((999 * (limitMs - time_ms)) / limitMs),
+    moves: 999 - moves,
+    stock: 40 * stock_left,
   }[rank_by];
-  return CARD_SCORE * game.cleared + Math.max(0, bonus);
+  return CARD_SCORE * cleared + Math.max(0, bonus);
 }
 
 /** The most cards that a racer with this score has had cleared. @param {number} score */
@@ -45,4 +42,38 @@ export function ranked(lines) {
     if (!at || compare(order[at - 1], line)) place = at + 1;
     return { ...line, place: given ? Number(line.place) : place };
   });
+}
+
+/**
+ * As many lines as there is room for, in their order: one's own, the leader's, those just ahead
+ * and just behind, and then the rest from the top.
+ * @template T
+ * @param {T[]} lines
+ * @param {number} yours An index, or -1.
+ * @param {number} room
+ */
+export function around(lines, yours, room) {
+  const near = yours < 0 ? [] : [yours, 0, yours - 1, yours + 1];
+  const wanted = [...new Set([...near, ...lines.keys()])].filter((at) => at in lines);
+  const kept = wanted.slice(0, room);
+  return lines.filter((_, at) => kept.includes(at));
+}
+
+/**
+ * Where a racer who is still in a knockout stands against its cut. An excerpt does not say how
+ * many of those ahead are out already, so it cannot always tell.
+ * @template {{place: number, out?: boolean}} T
+ * @param {T} you
+ * @param {T[]} lines
+ * @param {number} advancing
+ * @returns {"above" | "level" | "below" | null}
+ */
+export function sideOfCut(you, lines, advancing) {
+  const stillIn = lines.filter(({ out }) => !out);
+  const ahead = stillIn.filter(({ place }) => place < you.place).length;
+  const level = stillIn.filter(({ place }) => place === you.place).length;
+  const unlisted = you.place - 1 - lines.filter(({ place }) => place < you.place).length;
+  if (ahead >= advancing) return "below";
+  if (ahead + unlisted + level <= advancing) return "above";
+  return unlisted ? null : "level";
 }
