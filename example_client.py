@@ -10,7 +10,7 @@ import time
 from websockets.sync.client import connect
 from websockets.typing import Subprotocol
 
-with connect(sys.argv[1], subprotocols=[Subprotocol("pyramid.v1.json")]) as socket:
+with connect(sys.argv[1], subprotocols=[Subprotocol("pyramid.v1.json")], proxy=None) as socket:
 
     def send(kind: str, **fields: object) -> None:
         socket.send(json.dumps({"type": kind, **fields}))

@@ -6,6 +6,7 @@ import threading
 from concurrent.futures import Future
 from urllib.parse import urlsplit, urlunsplit
 
+from pyramid_race.protocol.invites import is_nearby
 from pyramid_race.record import Record
 from pyramid_race.text import BadText
 from pyramid_race.verify import MAX_RECORD_BYTES, read_record
@@ -62,14 +63,27 @@ def _record_url(address: str) -> tuple[str, str]:
     return urlunsplit(parts), urlunsplit(parts._replace(query="", fragment=""))
 
 
+def _proxies_for(url: str) -> dict[str, str]:
+    from urllib.request import getproxies, proxy_bypass
+
+    parts = urlsplit(url)
+    proxies = {} if is_nearby(url) or proxy_bypass(parts.netloc) else getproxies()
+    if proxies.get(parts.scheme, "").lower().startswith("socks"):
+        raise Failure("a SOCKS proxy cannot be used for this; save the record, and name its file")
+    return proxies
+
+
 def _fetch_into(fetched: "Future[bytes]", url: str) -> None:
     from http.client import HTTPException
     from urllib.error import HTTPError
-    from urllib.request import Request, urlopen
+    from urllib.request import ProxyHandler, Request, build_opener
 
     try:
-        with urlopen(Request(url, headers={"User-Agent": "pyramid-race"})) as response:
+        opener = build_opener(ProxyHandler(_proxies_for(url)))
+        with opener.open(Request(url, headers={"User-Agent": "pyramid-race"})) as response:
             fetched.set_result(response.read(MAX_RECORD_BYTES + 1))
+    except Failure as failure:
+        fetched.set_exception(failure)
     except HTTPError as error:
         error.close()
         fetched.set_exception(Failure(_REFUSALS.get(error.code, f"HTTP status {error.code}")))

@@ -8,14 +8,16 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+from websockets.exceptions import ConnectionClosed, InvalidProxy, InvalidStatus, WebSocketException
 from websockets.frames import CloseCode
+from websockets.proxy import get_proxy
 from websockets.typing import Subprotocol
+from websockets.uri import parse_uri
 
 from pyramid_race.protocol import requests
 from pyramid_race.protocol.codec import Codec
 from pyramid_race.protocol.errors import Close, Code, Denied
-from pyramid_race.protocol.invites import socket_url
+from pyramid_race.protocol.invites import is_nearby, socket_url
 from pyramid_race.protocol.message import Message
 from pyramid_race.protocol.names import printable
 from pyramid_race_client.sdk.conversation import Conversation, Disconnected
@@ -39,6 +41,7 @@ class Link:
         self.conversation = Conversation(self, hello)
         self.socket: socket.socket | None = None  # ready-made, for a bot inside the server
         self._base_url = base_url
+        self._proxy: str | None = None
         self._codec = codec
         self._changed = changed
         self._give_up_after = give_up_after
@@ -68,7 +71,7 @@ class Link:
         while True:
             try:
                 await self._connect_once()
-            except (OSError, WebSocketException) as error:
+            except (OSError, WebSocketException, ImportError) as error:
                 failure = self._explain(error)
             if self.conversation.online:
                 wait, lost_at = FIRST_WAIT, time.monotonic()
@@ -87,8 +90,11 @@ class Link:
             wait = min(2 * wait, LONGEST_WAIT)
 
     async def _connect_once(self) -> None:
+        url = socket_url(self._base_url)
+        self._proxy = None if is_nearby(url) else get_proxy(parse_uri(url))
         async with connect(
-            socket_url(self._base_url),
+            url,
+            proxy=self._proxy,
             sock=self.socket,
             subprotocols=[Subprotocol(self._codec.subprotocol)],
             compression=None,
@@ -126,6 +132,10 @@ class Link:
             why = "the connection dropped"
             if code == CloseCode.TRY_AGAIN_LATER and error.rcvd:
                 why = printable(error.rcvd.reason)
+        elif isinstance(error, ImportError):
+            why = "a SOCKS proxy needs the package python-socks[asyncio]"
+        elif isinstance(error, InvalidProxy):  # its own message would show the proxy's password
+            why = error.msg
         elif isinstance(error, InvalidStatus):
             why = f"it answered HTTP {error.response.status_code}"
         elif isinstance(error, TimeoutError):
@@ -136,4 +146,5 @@ class Link:
             why = "nothing is listening there"
         else:
             why = printable(str(error))
-        return Disconnected(f"cannot reach a server at {self._base_url}: {why}")
+        route = " through this system's proxy" if self._proxy else ""
+        return Disconnected(f"cannot reach a server at {self._base_url}{route}: {why}")

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from ipaddress import ip_address
 from random import Random
 from urllib.parse import unquote, urlsplit, urlunsplit
 
@@ -13,6 +14,7 @@ ALPHABET = "FHJKLMQRWXY2346789"
 CODE_LENGTH = 8
 DEFAULT_PORT = 8765
 
+_LOCAL_DOMAINS = (".localhost", ".local", ".lan", ".home.arpa", ".internal")
 _HALF = f"[{ALPHABET}]{{{CODE_LENGTH // 2}}}"
 _CODE = re.compile(rf"(?<![a-z0-9]){_HALF}[\W_]{{0,3}}{_HALF}(?![a-z0-9])", re.IGNORECASE)
 _AROUND_A_LINK = re.compile(r"""[\s<>("'“”‘’«»*]""")
@@ -84,6 +86,15 @@ def _bare_code(text: str) -> str:
     if labelled and len(code := _leading_code(rest)) == CODE_LENGTH:
         return code
     return "" if "/" in text or ":" in text else clean_code(text)
+
+
+def is_nearby(url: str) -> bool:
+    """Whether the host is this computer or on a local network, where no proxy can reach it."""
+    host = (urlsplit(url).hostname or "").rstrip(".")
+    try:
+        return not ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith(_LOCAL_DOMAINS)
 
 
 def socket_url(base: str) -> str:
