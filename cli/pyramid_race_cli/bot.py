@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any, get_args
 
@@ -16,9 +17,11 @@ from pyramid_race_cli import flags
 from pyramid_race_cli.failures import Unusable
 from pyramid_race_cli.files import read_file
 from pyramid_race_cli.output import print_json
-from pyramid_race_cli.results import print_results, result_json
+from pyramid_race_cli.results import print_results
 from pyramid_race_client import Client
 from pyramid_race_client.bots.playing import play_game, play_script, unless_overtaken
+
+BETWEEN_ROUNDS_SECONDS = 15
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -71,6 +74,7 @@ async def _race(
         _print_invite(client, args.json)
         reporter = _Reporter(client, args.json)
         client.listen(reporter.hear)
+        printing = asyncio.create_task(reporter.print_all())
         try:
             while True:
                 await client.wait_until(
@@ -85,20 +89,31 @@ async def _race(
         finally:
             if client.online:
                 await asyncio.wait([asyncio.ensure_future(client.leave())], timeout=5)
+            reporter.unprinted.put_nowait(None)
+            await printing
 
 
 def _next_step(client: Client) -> Callable[[], Awaitable[None]] | None:
-    """Gets ready. As host it also starts, once there are people and all are ready: they cannot."""
+    """Gets ready. As host it also starts a race that would not start by itself: guests cannot."""
     room, me = client.view.room, client.welcome.player.id
     if room.phase in ("countdown", "racing"):
         return None
     if any(member.player == me and not member.ready for member in room.seats):
         return client.ready
+    if room.host != me:
+        return None
+    by_host = room.options.start_by == "host"
+    if room.phase == "results":
+        rounds_left = room.series is not None and room.series.winner is None
+        return partial(_start_next_round, client) if by_host and rounds_left else None
+    if client.view.headcount.seated >= room.options.players:
+        return partial(_start, client) if by_host else None
     people = any(not member.bot for member in room.seats)
-    waiting_for_host = room.phase == "lobby" and len(room.seats) < room.options.players
-    if room.host == me and people and waiting_for_host and all(m.ready for m in room.seats):
-        return partial(_start, client)
-    return None
+    return partial(_start, client) if people and _all_ready(client) else None
+
+
+def _all_ready(client: Client) -> bool:
+    return client.view.headcount.ready == client.view.headcount.seated
 
 
 async def _start(client: Client) -> None:
@@ -107,11 +122,21 @@ async def _start(client: Client) -> None:
     await client.wait_until(lambda: client.view.room != before)
 
 
+async def _start_next_round(client: Client) -> None:
+    """Once all are ready, or have had time to read the results."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(BETWEEN_ROUNDS_SECONDS):
+            await client.wait_until(lambda: _all_ready(client))
+    if client.view.room.host == client.welcome.player.id:
+        await _start(client)
+
+
 class _Reporter:
     """Prints the results of each race that the bot was in, however fast the next one comes."""
 
     def __init__(self, client: Client, as_json: bool) -> None:
         self.done = False
+        self.unprinted: asyncio.Queue[tuple[updates.Results, int] | None] = asyncio.Queue()
         self._client = client
         self._as_json = as_json
         self._reported: set[str] = set()
@@ -123,12 +148,14 @@ class _Reporter:
         view = client.view
         if view.results and client.seat and view.results.race not in self._reported:
             self._reported.add(view.results.race)
-            if self._as_json:
-                print_json(result_json(view.results))
-            else:
-                print_results(view.results)
+            self.unprinted.put_nowait((view.results, view.racer_count))
         over = view.room.series is None or view.room.series.winner is not None
         self.done = bool(self._reported) and over
+
+    async def print_all(self) -> None:
+        """Beside the play, so that fetching a record takes no time from the next round."""
+        while entry := await self.unprinted.get():
+            await print_results(*entry, self._client.server, self._as_json)
 
 
 def _print_invite(client: Client, as_json: bool) -> None:

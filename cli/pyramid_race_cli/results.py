@@ -1,23 +1,37 @@
 """A race's results, for scripts and for people."""
 
+import asyncio
 import sys
-from typing import Any
-
-from msgspec import to_builtins
+from contextlib import suppress
 
 from pyramid_race.protocol import updates
+from pyramid_race.protocol.invites import record_url
 from pyramid_race.protocol.names import printable
 from pyramid_race.scoring import Standing
+from pyramid_race_cli.failures import Failure, Unusable
+from pyramid_race_cli.output import print_json
+from pyramid_race_cli.records import load_record
 
 
-def result_json(results: updates.Results) -> dict[str, Any]:
-    return {"standings": to_builtins(results.standings), "record": results.record}
-
-
-def print_results(results: updates.Results) -> None:
-    print_standings(results.standings)
-    if results.record:
-        print(f"Record: {printable(results.record)}", flush=True)
+async def print_results(results: updates.Results, racers: int, server: str, as_json: bool) -> None:
+    """A large race's results come as an excerpt, so its standings are taken from its record."""
+    standings = results.standings
+    if len(standings) < racers:
+        with suppress(Failure, Unusable):
+            record = await asyncio.to_thread(load_record, record_url(server, results.race))
+            standings = record.standings
+    is_excerpt = len(standings) < racers
+    if as_json:
+        result = {"standings": standings, "record": results.record, "report": results.report}
+        print_json(result | {"excerpt": True, "count": racers} if is_excerpt else result)
+        return
+    print_standings(standings)
+    if is_excerpt:
+        print(f"These are {len(standings)} of the {racers} racers; the record has them all.")
+    for label, url in (("Record", results.record), ("Report", results.report)):
+        if url:
+            print(f"{label}: {printable(url)}")
+    sys.stdout.flush()
 
 
 def print_standings(standings: list[Standing]) -> None:

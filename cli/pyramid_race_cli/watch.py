@@ -11,7 +11,7 @@ from pyramid_race.protocol.names import clean_name
 from pyramid_race.protocol.updates import Results
 from pyramid_race_cli import flags, screen
 from pyramid_race_cli.output import print_json
-from pyramid_race_cli.results import print_results, result_json
+from pyramid_race_cli.results import print_results
 from pyramid_race_client.sdk.client import Client
 from pyramid_race_client.terminal.language import Words
 from pyramid_race_client.terminal.session import Session, leave_room, login_name
@@ -30,11 +30,7 @@ def run(args: argparse.Namespace) -> int:
     name = login_name() if args.name is None else clean_name(args.name)
     if not args.json and screen.take_terminal():
         return asyncio.run(_watch_on_screen(server, code, name, screen.read_words(args)))
-    results = asyncio.run(_watch_to_the_end(server, code, name, echo=args.json))
-    if args.json:
-        print_json(result_json(results))
-    else:
-        print_results(results)
+    asyncio.run(_watch_to_the_end(server, code, name, as_json=args.json))
     return 0
 
 
@@ -50,8 +46,8 @@ async def _watch_on_screen(server: str, code: str, name: str, words: Words) -> i
         )
 
 
-async def _watch_to_the_end(server: str, code: str, name: str, *, echo: bool) -> Results:
-    """The results of the race that is on, or just over; in a lobby, those of the next."""
+async def _watch_to_the_end(server: str, code: str, name: str, *, as_json: bool) -> None:
+    """Ends with the results of the race that is on, or just over; in a lobby, of the next."""
     client = Client(server, name=name)
     heard: asyncio.Queue[Message | None] = asyncio.Queue()
     client.listen(heard.put_nowait)
@@ -61,20 +57,21 @@ async def _watch_to_the_end(server: str, code: str, name: str, *, echo: bool) ->
         end.add_done_callback(lambda _: heard.put_nowait(None))
         try:
             while not (end.done() and heard.empty()):
-                if (message := await heard.get()) and echo:
+                if (message := await heard.get()) and as_json:
                     print_json(_without_secrets(message))
-            return end.result()
+            await print_results(*end.result(), server, as_json)
         finally:
             end.cancel()
             await leave_room(client)
 
 
-async def _next_results(client: Client) -> Results:
+async def _next_results(client: Client) -> tuple[Results, int]:
+    """With the number of racers."""
     view = client.view
     if view.room.phase == "lobby":
         last = view.race.id if view.race else None
         await client.wait_until(lambda: (race := client.view.race) and race.id != last)
-    return await client.wait_for_results()
+    return await client.wait_for_results(), client.view.racer_count
 
 
 def _without_secrets(message: Message) -> Message:
