@@ -57,6 +57,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="between one racer's moves; 0 is as fast as the server allows (default: 1)",
     )
     add("--seconds", type=flags.seconds, default=10, metavar="S", help="of play (default: 10)")
+    add("--brief", action="store_true", help="ask for excerpts of long lists, as browsers do")
     flags.add_json(parser)
 
 
@@ -72,7 +73,7 @@ def run(args: argparse.Namespace) -> int:
     if not 0 < args.seconds <= MAX_SECONDS:
         raise Unusable(f"--seconds must be above 0 and at most {MAX_SECONDS}")
     try:
-        return run_at_capacity(_bench(server, shape, args.seconds, args.json))
+        return run_at_capacity(_bench(server, shape, args.seconds, args.brief, args.json))
     except (Denied, OSError) as error:
         raise Failure(_explain(error, server, shape)) from None
 
@@ -86,8 +87,8 @@ def _count(least: int, most: int) -> Callable[[str], int]:
     return count
 
 
-async def _bench(server: str, shape: Shape, seconds: float, as_json: bool) -> int:
-    driver = Driver(shape, partial(RacingRoom, server, shape.players))
+async def _bench(server: str, shape: Shape, seconds: float, brief: bool, as_json: bool) -> int:
+    driver = Driver(shape, partial(RacingRoom, server, shape.players, brief=brief))
     tally = driver.tally
     async with driver.connected():
         await driver.start()

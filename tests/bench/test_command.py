@@ -83,7 +83,7 @@ def test_there_is_no_default_target(capsys):
     [
         "--rooms 0",
         "--rooms 1.5",
-        "--players 101",
+        "--players 1001",
         "--spectators -1",
         "--pace nan",
         "--seconds 0",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Iterable
 from contextlib import suppress
 from time import perf_counter
 
@@ -26,7 +27,7 @@ _FRAMES_REMEMBERED = 256
 class RacingRoom:
     """Its lobby options are the defaults, but for the seats and no countdown."""
 
-    def __init__(self, base_url: str, players: int, tally: Tally) -> None:
+    def __init__(self, base_url: str, players: int, tally: Tally, *, brief: bool = False) -> None:
         self.tally = tally
         self.code = ""
         self.racers: list[Racer] = []
@@ -34,6 +35,9 @@ class RacingRoom:
         self.unseen: dict[int, deque[tuple[requests.Move, float]]] = {}  # by spectators, by seat
         self._url = socket_url(base_url)
         self._players = players
+        self._hello = requests.Hello(name="Bench", bot=True, brief=brief)
+        self._listed: set[int] = set()  # the seats in the spectators' excerpt
+        self._newly_listed: set[int] = set()
         self._oldest_moves: dict[bytes, float | None] = {}
 
     async def create(self) -> None:
@@ -71,18 +75,31 @@ class RacingRoom:
             if len(known) >= _FRAMES_REMEMBERED:
                 del known[next(iter(known))]
             message = MSGPACK.decode_message(frame)
+            if isinstance(message, updates.Race) and message.count:
+                self._list(message.racers)
+                return None  # not remembered, since the same excerpt may come again
             shown = self._mark_seen(message) if isinstance(message, updates.Progress) else []
             known[frame] = min(shown, default=None)
         return known[frame]
 
+    def _list(self, racers: Iterable[updates.Racer]) -> None:
+        before, self._listed = self._listed, {racer.seat for racer in racers}
+        self._newly_listed |= self._listed - before
+
     def _mark_seen(self, progress: updates.Progress) -> list[float]:
+        """Moves made outside the excerpt were not due to be shown, so they are not timed."""
+        if progress.shown:
+            self._list(progress.shown)
         sent_at = []
         for line in progress.racers:
             unseen, moves = self.unseen.get(line.seat), line.board and line.board.moves
             while (
                 unseen and unseen[0][0].race == progress.race and unseen[0][0].seq <= (moves or 0)
             ):
-                sent_at.append(unseen.popleft()[1])
+                _, at = unseen.popleft()
+                if line.seat not in self._newly_listed:
+                    sent_at.append(at)
+            self._newly_listed.discard(line.seat)
         return sent_at
 
     async def _connect(self, watch: bool) -> Member:
@@ -92,7 +109,7 @@ class RacingRoom:
         else:
             self.racers.append(member := Racer(self))
         await member.connect(self._url, MSGPACK.subprotocol)
-        await member.ask(requests.Hello(name="Bench", bot=True))
+        await member.ask(self._hello)
         return member
 
 
