@@ -1,3 +1,4 @@
+import asyncio
 from datetime import UTC, datetime
 
 from pyramid_race import PRESETS, Game, commitment
@@ -21,6 +22,25 @@ async def begin_try(server, client):
     return secret_deck(server, client)
 
 
+async def play_at_human_pace(server, client, moves):
+    for move in moves:
+        server.clock.skip(0.25)
+        await play(client, [move])
+
+
+async def test_a_class_that_asks_at_once_shares_one_search_for_a_fair_deal(
+    server, connect, monkeypatch
+):
+    solver, orders = server.services.solver, []
+    find_deal = solver.find_deal
+    monkeypatch.setattr(solver, "find_deal", lambda o, f: orders.append(o) or find_deal(o, f))
+    pupils = [await connect(f"Pupil {number}") for number in range(100)]
+    await asyncio.gather(*(pupil.request(requests.PlayDaily()) for pupil in pupils))
+    await asyncio.gather(*(pupil.wait_until(lambda p=pupil: p.view.race) for pupil in pupils))
+    assert len({pupil.view.race.commitment for pupil in pupils}) == 1
+    assert [order.kind for order in orders] == ["no_guess"]
+
+
 async def test_a_day_stays_sealed_until_midnight_and_its_last_try():
     async with (
         running_server(SkippingClock(TWO_TO_MIDNIGHT)) as server,
@@ -30,7 +50,7 @@ async def test_a_day_stays_sealed_until_midnight_and_its_last_try():
         deck = await begin_try(server, early)
         with denied("no_such_room"):
             await late.join(early.view.room.code, watch=True)
-        await play(early, solve(Game(deck, PRESETS["beginner"])).moves)
+        await play_at_human_pace(server, early, solve(Game(deck, PRESETS["beginner"])).moves)
         results = await early.wait_for_results()
         assert (results.record, early.view.reveal, early.view.race.rated) == (None, None, False)
         for again in (requests.PlayDaily(), requests.Rematch(race=results.race), requests.Ready()):

@@ -73,7 +73,7 @@ def record_of(*games, deck=None, rules=RULES, credit=False, **changes):
 
 def race_of(*players, now=NOW, preset="beginner", **changes):
     """All win, and are placed in this order. A player's name is their id."""
-    record = record_of(*((name, WIN, 100 + 10 * n) for n, name in enumerate(players)), **changes)
+    record = record_of(*((name, WIN, 300 + 10 * n) for n, name in enumerate(players)), **changes)
     ids = [player.removesuffix("-ghost") for player in players]
     return FinishedRace(record, dict(enumerate(ids, 1)), preset, now)
 

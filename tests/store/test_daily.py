@@ -26,7 +26,7 @@ DEAL = DailyDeal(Deal(shuffle(SEED), SEED), SALT, RULES)
 TOMORROW = MIDNIGHT + DAY
 
 
-def play(store, player, pace_ms=100, moves=WIN):
+def play(store, player, pace_ms=250, moves=WIN):
     add_players(store, player)
     store.daily.begin_try(TODAY, player, f"room of {player}")
     record = record_of((player, moves, pace_ms), daily=TODAY)
@@ -36,6 +36,11 @@ def play(store, player, pace_ms=100, moves=WIN):
 
 def summary(store, player, now=NOW):
     return store.daily.summary(TODAY, player, PRESETS["hard"], now)
+
+
+def place_in_history(store, player):
+    (past,) = store.players.profile(player, None, NOW).history
+    return past.place, past.racers
 
 
 def test_a_day_without_a_deal_is_empty(store):
@@ -60,7 +65,7 @@ def test_the_first_deal_and_the_first_try_hold_across_a_restart(location):
 
 def test_only_the_first_result_counts(store):
     first = play(store, "ann", 500)
-    play(store, "ann", 100)
+    play(store, "ann", 250)
     assert store.daily.begin_try(TODAY, "ann", "AGAIN") == Try("room of ann", True)
     day = summary(store, "ann", TOMORROW)
     assert (day.tried, day.entrants, day.yours.race) == ("done", 1, first.id)
@@ -97,7 +102,7 @@ def test_all_stays_sealed_until_the_day_and_its_last_try_are_over(store, ending)
 
 
 def test_the_table_shares_places_and_shows_your_line_however_far_down(store):
-    paces = {"ann": 100, "bob": 200, "cem": 200} | {f"p{n}": 300 + n for n in range(99)}
+    paces = {"ann": 210, "bob": 250, "cem": 250} | {f"p{n}": 300 + n for n in range(99)}
     for player, pace_ms in paces.items():
         play(store, player, pace_ms)
     play(store, "last", 1, WIN[:5])
@@ -106,6 +111,25 @@ def test_the_table_shares_places_and_shows_your_line_however_far_down(store):
     assert top == [(1, "ann"), (2, "bob"), (2, "cem"), (4, "p0")]
     assert (len(day.table), day.entrants, day.yours.place) == (daily.TABLE_LINES, 103, 103)
     assert summary(store, "p98").yours.place == 102
+    assert [place_in_history(store, player) for player in ("cem", "p98")] == [(2, 103), (102, 103)]
+
+
+def test_a_try_beyond_human_speed_is_spent_and_stays_off_the_table(store):
+    play(store, "program", 20)
+    play(store, "ann")
+    own, anns = summary(store, "program"), summary(store, "ann")
+    assert (own.tried, own.too_fast, own.yours, anns.too_fast) == ("done", True, None, False)
+    assert ([line.player.id for line in anns.table], anns.entrants) == (["ann"], 1)
+    assert [place_in_history(store, player) for player in ("ann", "program")] == [(1, 1), (2, 2)]
+
+
+def test_a_streak_lasts_until_a_whole_day_is_missed(store):
+    for day in ("2026-12-29", "2026-12-31", "2027-01-01", "2027-01-14", TODAY):
+        store.daily.begin_try(day, "ann", day)
+    days = ("2026-12-28", "2026-12-31", "2027-01-01", "2027-01-02", "2027-01-03", TODAY)
+    streaks = [store.daily.summary(day, "ann", RULES, NOW).streak for day in days]
+    assert streaks == [0, 1, 2, 2, 0, 2]
+    assert [store.players.profile("ann", None, NOW + n * DAY).streak for n in (1, 2)] == [2, 0]
 
 
 def test_the_table_drops_the_banned_the_deleted_and_links_to_records_that_are_gone(store):
@@ -116,3 +140,4 @@ def test_the_table_drops_the_banned_the_deleted_and_links_to_records_that_are_go
     store.upkeep(NOW + 9 * DAY, 7)
     table = summary(store, "cem", NOW + 9 * DAY).table
     assert [(line.player.id, line.race) for line in table] == [("cem", None)]
+    assert summary(store, "cem").entrants == 1

@@ -144,7 +144,7 @@ def test_the_description_never_shows_a_password(postgres, postgres_url):
 def test_a_missing_driver_is_named(monkeypatch, postgres_url):
     monkeypatch.setitem(sys.modules, "psycopg", None)
     monkeypatch.delitem(sys.modules, "pyramid_race_server.store.postgres", raising=False)
-    assert "pyramid-race[cluster]" in refusal(postgres_url)
+    assert "psycopg[binary]" in refusal(postgres_url)
 
 
 def test_nodes_may_migrate_at_once(postgres_url):

@@ -1,9 +1,12 @@
 import pytest
+from msgspec.structs import replace
 
+from pyramid_race.protocol.answers import Best
 from pyramid_race.protocol.errors import Denied
+from pyramid_race.rules import PRESETS
 from pyramid_race.verify import verify
 from pyramid_race_server.rooms.outcome import FinishedRace
-from pyramid_race_server.store import devices, players
+from pyramid_race_server.store import devices
 from pyramid_race_server.store import store as store_module
 from pyramid_race_server.store.entries import Account
 from pyramid_race_server.store.schema import metadata
@@ -121,6 +124,44 @@ def test_figures_count_wins_firsts_and_the_best_time(store):
     assert profile.best_time_ms == 200 * len(WIN)
     second = profile.history[2]
     assert (second.racers, second.place, second.status, second.cleared) == (2, 2, "won", 28)
+
+
+def test_a_personal_best_is_the_fastest_unaided_win_under_each_rule_set(store, location):
+    def win(pace_ms, moves=WIN, **changes):
+        record = replace(record_of(("ann", moves, pace_ms)), **changes)
+        finish(store, FinishedRace(record, {1: "ann"}, None, NOW))
+        return Best(rules=record.rules, time_ms=pace_ms * len(moves), race=record.id)
+
+    add_players(store, "ann")
+    win(900)
+    best, under_hard = win(500), win(700, rules=PRESETS["hard"])
+    win(600)
+    win(300, WIN[:20])
+    win(20)
+    for help in ({"undo": True}, {"hints": True}, {"chosen_deal": "repeat"}):
+        win(300, **help)
+    assert store.players.profile("ann", None, NOW).bests == (best, under_hard)
+    store.players.forget("ann")
+    assert sql(location, "SELECT * FROM bests") == []
+
+
+def test_a_recovery_key_keeps_a_player_who_never_raced(store):
+    add_players(store, "ann")
+    store.players.set_recovery_key("ann", b"key")
+    store.upkeep(NOW + 1000 * DAY, None)
+    assert store.players.adopt(b"key", b"token", NOW + 1000 * DAY).id == "ann"
+
+
+def test_a_browser_that_keeps_no_token_pushes_out_no_other_device(store, location):
+    add_players(store, "ann")
+    store.players.set_recovery_key("ann", b"key")
+    store.players.adopt(b"key", b"phone", NOW)
+    store.players.tie_cookie("ann", b"phone", [b"cookie"], NOW)
+    for visit in range(1, 60):
+        assert store.players.find_by_cookie([b"cookie"], bytes([visit]), NOW + visit).id == "ann"
+    store.players.adopt(b"key", b"tablet", NOW + 60)
+    assert store.players.find(b"ann", NOW).id == store.players.find(bytes([59]), NOW).id == "ann"
+    assert sql(location, "SELECT count(*) FROM tokens") == [(3 + 1 + 8,)]
 
 
 @pytest.mark.parametrize("races", [0, 20, 45])

@@ -5,9 +5,10 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
+from pyramid_race_server.rooms.outcome import FinishedRace
 from pyramid_race_server.store.skill import Skill, opponents_that_count, rate
 from pyramid_race_server.store.store import open_store
-from tests.store.samples import DAY, MIDNIGHT, NOW, add_players, finish, race_of
+from tests.store.samples import DAY, MIDNIGHT, NOW, WIN, add_players, finish, race_of, record_of
 
 
 def rated(store, *players, **changes):
@@ -59,6 +60,9 @@ def test_two_players_count_three_times_a_utc_day_whatever_the_preset(store):
         assert rated(store, "ann", "bob", preset=preset).keys() == {"ann", "bob"}
     store.upkeep(MIDNIGHT + DAY - 1, None)
     assert rated(store, "bob", "ann", now=MIDNIGHT + DAY - 1) == {}
+    assert not store.ratings.any_pair_counts(["bob", "ann"], NOW)
+    assert store.ratings.any_pair_counts(["bob", "ann", "cem"], NOW)
+    assert store.ratings.any_pair_counts(["bob", "ann"], NOW + DAY)
     # Bob's loss to Ann is left out, so he gains what she does from beating Cem.
     points = rated(store, "ann", "bob", "cem", preset="one_pass")
     assert points["ann"] == points["bob"] > 0 > points["cem"]
@@ -71,6 +75,33 @@ def test_beating_a_provisional_player_raises_no_established_rating(store):
     points = rated(store, "ann", "tab")
     assert points.keys() == {"tab"} and points["tab"] < 0
     assert rated(store, "new", "ann")["ann"] < 0
+
+
+def test_beating_fresh_identities_leads_no_higher_than_1700(store):
+    add_players(store, "ann")
+    for race in range(12):
+        tabs = [f"tab{race}{letter}" for letter in "abc"]
+        add_players(store, *tabs)
+        rated(store, "ann", *tabs)
+        assert store.ratings.of("ann", "beginner") <= 1700
+    assert store.ratings.of("ann", "beginner") == 1700
+
+
+def test_a_newcomer_passes_1700_by_beating_the_established_and_keeps_it():
+    skills = {"ann": Skill(29, 7, 2), "pro": Skill(35, 3, 50), "tab": Skill()}
+
+    def anns_skill(**places):
+        return rate(skills, places, opponents_that_count(skills, places, set()))["ann"]
+
+    skills["ann"] = anns_skill(ann=1, pro=2, tab=3)
+    assert anns_skill(ann=1, tab=2).rating == skills["ann"].rating > 1700
+
+
+def test_play_beyond_human_speed_is_rated_as_if_it_had_not_raced(store):
+    add_players(store, "program", "ann", "bob")
+    record = record_of(("program", WIN, 20), ("ann", WIN, 300), ("bob", WIN, 400), rated=True)
+    changes = finish(store, FinishedRace(record, {1: "program", 2: "ann", 3: "bob"}, "hard", NOW))
+    assert [(change.seat, change.after) for change in changes] == [(2, 1605), (3, 1395)]
 
 
 @pytest.mark.parametrize("tabs_place", [2, 3])
@@ -101,7 +132,7 @@ def test_the_leaderboard_lists_the_established_by_todays_names(store):
     assert listed() == []
 
 
-def rank_correlation(seed, players=40, races=1200):
+def simulated_leaders(seed, players=40, races=1200):
     """Strengths are evenly spread, and a race's luck has a quarter of their whole range."""
     random = Random(seed)
     strengths = {f"p{number}": number / players for number in range(players)}
@@ -116,10 +147,13 @@ def rank_correlation(seed, players=40, races=1200):
             finish(store, replace(race, record=record, players=seats, now=NOW + number * 600))
         leaders = store.ratings.leaderboard("beginner").leaders
     assert len(leaders) == players
-    found = [strengths[leader.player.id] for leader in reversed(leaders)]
-    return statistics.correlation(found, sorted(found))
+    return [(strengths[leader.player.id], leader.rating) for leader in reversed(leaders)]
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_ratings_put_players_of_known_strength_in_order(seed):
-    assert rank_correlation(seed) > 0.95
+    found, ratings = zip(*simulated_leaders(seed), strict=True)
+    correlation = statistics.correlation(found, sorted(found))
+    print(f"rank correlation {correlation:.3f}, ratings from {ratings[0]} to {ratings[-1]}")
+    assert correlation > 0.95
+    assert ratings[0] < 1200 and ratings[-1] > 1900

@@ -1,16 +1,21 @@
 """The store when its database is full, away, frozen or contested."""
 
+import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from itertools import count
+from random import Random
 
+import psycopg
 import pytest
+from msgspec.structs import replace
 
+from pyramid_race_server.rooms.outcome import FinishedRace
 from pyramid_race_server.store import journal, postgres, sqlite_journal
 from pyramid_race_server.store.entries import Append, StoreRefused, StoreUnavailable
 from pyramid_race_server.store.store import open_store
-from tests.store.samples import DAY, NOW, add_players, finish, race_of, sql
+from tests.store.samples import DAY, NOW, WIN, add_players, finish, race_of, record_of, sql
 
 
 @pytest.mark.parametrize("fold_after", [3, 1000])
@@ -49,6 +54,51 @@ def test_a_commit_that_fails_half_way_stores_nothing(store, monkeypatch):
         broken.setattr(journal, "store_result", lambda *_: 1 / 0)
         store.journal.commit(appends)
     assert [room.events for room in store.journal.claim(["A", "B"], NOW)] == [[b"a"], [b"b"]]
+
+
+@pytest.mark.parametrize("fault", ["no value", "too long", "too large a number"])
+def test_a_write_that_can_never_succeed_is_not_taken_for_an_outage(store, location, fault):
+    add_players(store, "ann")
+    race = race_of("ann")
+    (standing,) = race.record.standings
+    changes = {
+        "no value": {"finished_at": None},
+        "too long": {"id": Random(0).randbytes(10_000).hex()},  # for an index of PostgreSQL's
+        "too large a number": {"standings": [replace(standing, score=2**63)]},
+    }[fault]
+    if "://" not in location:
+        store._database.writer.connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, 10_000)
+    with pytest.raises((sqlite3.Error, psycopg.Error, OverflowError)):
+        finish(store, replace(race, record=replace(race.record, **changes)))
+    finish(store, race)
+    assert store.players.profile("ann", None, NOW).races == 1
+
+
+def test_a_nul_is_stored_as_its_symbol_and_an_id_with_one_matches_nothing(store):
+    add_players(store, "ann")
+    record = record_of(("A\0nn", WIN, 300))
+    finish(store, FinishedRace(record, {1: "ann"}, None, NOW))
+    assert store.races.record(record.id, NOW).racers[0].name == "A␀nn"
+    assert store.players.names(["ann\0x"]) == {}
+
+
+def test_sqlites_log_is_trimmed_by_size(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite_journal, "FOLD_AFTER_BYTES", 100_000)
+    with closing(open_store(str(tmp_path / "db"))) as store:
+        for number in range(50):
+            store.journal.commit([Append("A", 0, number, [bytes([number]) * 30_000], restart=True)])
+        (logged,) = sql(tmp_path / "db", "SELECT total(length(appends)) FROM commit_log")[0]
+        assert logged < 130_000
+        assert store.journal.claim(["A"], NOW)[0].events == [bytes([49]) * 30_000]
+
+
+@pytest.mark.parametrize("encoding", ["LATIN1", "WIN1252", "SQL_ASCII"])
+def test_a_postgres_database_that_is_not_utf8_is_refused_and_untouched(postgres, encoding):
+    url = postgres.new_database(encoding)
+    with pytest.raises(StoreRefused, match=f"encoding {encoding}.*--encoding=UTF8"):
+        open_store(url)
+    assert sql(url, "SELECT count(*) FROM pg_tables WHERE schemaname = 'public'") == [(0,)]
+    postgres.drop_database(url)
 
 
 def test_calls_fail_while_postgres_is_away_or_frozen_and_work_after(own_postgres, monkeypatch):

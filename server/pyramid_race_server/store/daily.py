@@ -1,9 +1,9 @@
 """The daily deal, each player's one try at it, and the day's table."""
 
-from typing import Literal
+from datetime import date
 
 import msgspec
-from sqlalchemy import and_, bindparam, false, func, insert, or_, select, update
+from sqlalchemy import and_, bindparam, func, insert, or_, select, true, update
 
 from pyramid_race.deals import commitment
 from pyramid_race.protocol.answers import Daily, DailyResult, DailyReveal, Player, tag_of
@@ -19,6 +19,12 @@ TABLE_LINES = 100
 _THE_DAY = tries.c.day == bindparam("on")
 _THE_TRY = and_(_THE_DAY, tries.c.player == bindparam("by"))
 _HAS_RESULT = tries.c.score.is_not(None)
+_ON_TABLE = and_(
+    _HAS_RESULT,
+    tries.c.too_fast.is_not(true()),
+    tries.c.player.not_in(select(players.c.id).where(players.c.banned == true()).correlate(None)),
+)
+_RESULT = ("race", "status", "cleared", "time_ms", "score", "too_fast")
 
 _DEAL = Statement(select(daily_deals.c.deal).where(daily_deals.c.day == bindparam("day")))
 _OFFER = insert_new(daily_deals)
@@ -28,11 +34,9 @@ _BEGIN = Statement(
     .values(day=bindparam("on"), player=bindparam("by"), room=bindparam("code")),
     " ON CONFLICT DO NOTHING",
 )
-_TRY = Statement(select(tries.c.room, _HAS_RESULT).where(_THE_TRY))
+_TRY = Statement(select(tries.c.room, _HAS_RESULT, tries.c.too_fast).where(_THE_TRY))
 _FINISH = Statement(
-    update(tries)
-    .where(_THE_TRY, ~_HAS_RESULT)
-    .values({name: bindparam(name) for name in ("race", "status", "cleared", "time_ms", "score")})
+    update(tries).where(_THE_TRY, ~_HAS_RESULT).values({name: bindparam(name) for name in _RESULT})
 )
 _ANY_RUNNING = Statement(
     select(tries.c.room)
@@ -55,21 +59,26 @@ _LINES = (
         tries.c.time_ms,
     )
     .join_from(tries, players, players.c.id == tries.c.player)
-    .where(_HAS_RESULT)
+    .where(_ON_TABLE)
 )
 _TABLE = Statement(
-    _LINES.where(_THE_DAY, players.c.banned == false())
+    _LINES.where(_THE_DAY)
     .order_by(tries.c.score.desc(), tries.c.time_ms, tries.c.player)
     .limit(TABLE_LINES)
 )
 _OWN_LINE = Statement(_LINES.where(_THE_TRY))
-_COUNT = select(func.count()).select_from(tries).where(_THE_DAY)
-_ENTRANTS = Statement(_COUNT.where(_HAS_RESULT))
+_COUNT = select(func.count()).select_from(tries).where(_THE_DAY, _ON_TABLE)
+_ENTRANTS = Statement(_COUNT)
 _AHEAD = Statement(
     _COUNT.where(
         tries.c.score >= bindparam("score"),
         or_(tries.c.score > bindparam("score"), tries.c.time_ms < bindparam("time_ms")),
     )
+)
+_DAYS_TRIED = Statement(
+    select(tries.c.day)
+    .where(tries.c.player == bindparam("by"), tries.c.day <= bindparam("on"))
+    .order_by(tries.c.day.desc())
 )
 
 
@@ -91,7 +100,7 @@ class Dailies:
         """The player's try of that day: the first that they began."""
         with self._database.writing() as transaction:
             transaction.run(_BEGIN, on=day, by=player, code=room)
-            room, done = transaction.row(_TRY, on=day, by=player) or (room, False)
+            room, done, _ = transaction.row(_TRY, on=day, by=player) or (room, False, None)
         return Try(room, bool(done))
 
     def summary(self, day: str, player: str, rules: Rules, now: float) -> Daily:
@@ -101,18 +110,21 @@ class Dailies:
             dealt = _deal(transaction, day)
             table = _table(transaction, day, sealed)
             yours = next((line for line in table if line.player.id == player), None)
+            room, done, too_fast = transaction.row(_TRY, on=day, by=player) or (None, False, False)
             return Daily(
                 day=day,
                 rules=dealt.rules if dealt else rules,
                 closes_in_ms=max(0, round((end_of(day) - now) * 1000)),
                 commitment=commitment(dealt.salt, dealt.deal.deck) if dealt else None,
-                tried=_tried(transaction, day, player),
+                tried="done" if done else "racing" if room else "no",
                 entrants=transaction.column(_ENTRANTS, on=day)[0],
                 table=table,
-                yours=yours or _line_below_table(transaction, day, player, sealed),
+                yours=yours or _own_line(transaction, day, player, sealed),
                 reveal=DailyReveal(dealt.salt, dealt.deal.deck, dealt.deal.seed)
                 if dealt and not sealed
                 else None,
+                streak=streak(transaction, player, day),
+                too_fast=bool(too_fast),
             )
 
 
@@ -120,11 +132,32 @@ def is_sealed(transaction: Transaction, day: str, now: float) -> bool:
     return now < end_of(day) or transaction.row(_ANY_RUNNING, on=day, now=now) is not None
 
 
+def streak(transaction: Transaction, player: str, day: str) -> int:
+    """Days in a row with a try, up to this day or, since it may still be tried, the one before."""
+    tried = map(date.fromisoformat, transaction.column(_DAYS_TRIED, on=day, by=player))
+    length, later = 0, date.fromisoformat(day)
+    for each in tried:
+        if (later - each).days > 1:
+            break
+        length, later = length + 1, each
+    return length
+
+
+def place_on_table(transaction: Transaction, day: str, player: str) -> tuple[int, int] | None:
+    """The place of a try, out of how many. One that is kept off the table comes after them all."""
+    if transaction.row(_TRY, on=day, by=player) is None:
+        return None
+    entrants = transaction.column(_ENTRANTS, on=day)[0]
+    line = _own_line(transaction, day, player, sealed=True)
+    return (line.place, entrants) if line else (entrants + 1, entrants + 1)
+
+
 def on_race_finished(transaction: Transaction, result: RaceResult) -> None:
     """Only the first result of a try that was begun counts."""
     record = result.race.record
     if not record.daily:
         return
+    too_fast = result.too_fast()
     for player, standing in result.standings.items():
         transaction.run(
             _FINISH,
@@ -135,18 +168,13 @@ def on_race_finished(transaction: Transaction, result: RaceResult) -> None:
             cleared=standing.cleared,
             time_ms=standing.time_ms,
             score=standing.score,
+            too_fast=player in too_fast,
         )
 
 
 def _deal(transaction: Transaction, day: str) -> DailyDeal | None:
     found = transaction.row(_DEAL, day=day)
     return msgspec.json.decode(found[0], type=DailyDeal) if found else None
-
-
-def _tried(transaction: Transaction, day: str, player: str) -> Literal["no", "racing", "done"]:
-    if (found := transaction.row(_TRY, on=day, by=player)) is None:
-        return "no"
-    return "done" if found[1] else "racing"
 
 
 def _table(transaction: Transaction, day: str, sealed: bool) -> list[DailyResult]:
@@ -157,9 +185,7 @@ def _table(transaction: Transaction, day: str, sealed: bool) -> list[DailyResult
     ]
 
 
-def _line_below_table(
-    transaction: Transaction, day: str, player: str, sealed: bool
-) -> DailyResult | None:
+def _own_line(transaction: Transaction, day: str, player: str, sealed: bool) -> DailyResult | None:
     if (row := transaction.row(_OWN_LINE, on=day, by=player)) is None:
         return None
     ahead = transaction.column(_AHEAD, on=day, score=row[-2], time_ms=row[-1])[0]

@@ -18,6 +18,8 @@ from sqlalchemy.sql.functions import FunctionElement
 
 Row: TypeAlias = tuple[Any, ...]
 
+_NUL_SYMBOL = "\u2400"
+
 
 class Statement:
     """Its parameters are given by name when it runs. `suffix` is SQL that both databases share."""
@@ -39,16 +41,26 @@ class Statement:
         return self._compiled[dialect.name]
 
 
+class _InsertRow(Statement):
+    def __init__(self, table: Table, suffix: str) -> None:
+        super().__init__(insert(table).inline(), suffix)
+        columns = ", ".join(f'"{column.name}"' for column in table.c)
+        self.from_json = (  # for PostgreSQL
+            f"INSERT INTO {table.name} ({columns}) SELECT {columns} "
+            f"FROM json_populate_recordset(NULL::{table.name}, %s::json){suffix}"
+        )
+
+
 def insert_new(table: Table) -> Statement:
     """Inserts a whole row, unless its key is taken."""
-    return Statement(insert(table).inline(), " ON CONFLICT DO NOTHING")
+    return _InsertRow(table, " ON CONFLICT DO NOTHING")
 
 
 def insert_or_replace(table: Table) -> Statement:
     """Inserts a whole row, in place of any with its key."""
     key = ", ".join(column.name for column in table.primary_key)
     rest = ", ".join(f"{c.name} = excluded.{c.name}" for c in table.c if not c.primary_key)
-    return Statement(insert(table).inline(), f" ON CONFLICT ({key}) DO UPDATE SET {rest}")
+    return _InsertRow(table, f" ON CONFLICT ({key}) DO UPDATE SET {rest}")
 
 
 class _Among(FunctionElement[bool]):
@@ -82,7 +94,7 @@ class Transaction(ABC):
         return int(self._execute(statement, values).rowcount)
 
     def run_many(self, statement: Statement, rows: Iterable[dict[str, Any]], /) -> None:
-        """Runs it once for each row, without a round trip for each."""
+        """Runs it once for each row, without a round trip for each. Rows' keys must differ."""
         sql, constants = statement.compiled(self._dialect)
         if adapted := [constants | self._adapt(row) for row in rows]:
             self._cursor.executemany(sql, adapted)
@@ -113,26 +125,46 @@ class Transaction(ABC):
 
 class SqliteTransaction(Transaction):
     def _adapt(self, values: dict[str, Any]) -> dict[str, Any]:
-        for name, value in values.items():
+        for name, value in _without_nul(values).items():
             if type(value) is list:
                 values[name] = msgspec.json.encode(value).decode()
         return values
 
 
 class PostgresTransaction(Transaction):
+    def run_many(self, statement: Statement, rows: Iterable[dict[str, Any]], /) -> None:
+        """Whole rows go in one statement, which costs a fraction of a statement for each."""
+        if not isinstance(statement, _InsertRow):
+            super().run_many(statement, rows)
+        elif adapted := [_bytes_in_hex(self._adapt(row)) for row in rows]:
+            self._cursor.execute(statement.from_json, [msgspec.json.encode(adapted).decode()])
+
     def _adapt(self, values: dict[str, Any]) -> dict[str, Any]:
-        return {name: _without_nul(value) for name, value in values.items()}
+        return _without_nul(values)
 
 
-def _without_nul(value: Any) -> Any:
-    """PostgreSQL's text cannot hold NUL. A stranger's id that has one should just match nothing."""
-    if type(value) is list:
-        return [_without_nul(item) for item in value]
-    return value.replace("\0", "\u2400") if type(value) is str else value
+def _without_nul(values: dict[str, Any]) -> dict[str, Any]:
+    """PostgreSQL's text cannot hold NUL, and SQLite's JSON ends a text at it."""
+    for name, value in values.items():
+        if type(value) is str:
+            if "\0" in value:
+                values[name] = value.replace("\0", _NUL_SYMBOL)
+        elif type(value) is list:
+            values[name] = [v.replace("\0", _NUL_SYMBOL) if type(v) is str else v for v in value]
+    return values
+
+
+def _bytes_in_hex(row: dict[str, Any]) -> dict[str, Any]:
+    if bytes not in map(type, row.values()):
+        return row
+    return {name: f"\\x{v.hex()}" if type(v) is bytes else v for name, v in row.items()}
 
 
 class Database(ABC):
-    """Both kinds of transaction raise StoreUnavailable for any trouble in the database."""
+    """Both kinds of transaction raise StoreUnavailable for trouble in the database, which may pass.
+
+    A statement that can never succeed, as with a value that does not fit, raises anything else.
+    """
 
     description: str
 

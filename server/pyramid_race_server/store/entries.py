@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from pyramid_race.deals import Deal
+from pyramid_race.pace import is_too_fast
 from pyramid_race.protocol.updates import RatingChange
 from pyramid_race.rules import Rules
 from pyramid_race.scoring import Standing
@@ -26,6 +27,11 @@ class RaceResult(Struct, frozen=True):
 
     race: FinishedRace
     standings: dict[str, Standing]
+
+    def too_fast(self) -> set[str]:
+        """The players whose pace was beyond any person's."""
+        moves = {racer.seat: racer.moves for racer in self.race.record.racers}
+        return {player for player, own in self.standings.items() if is_too_fast(moves[own.seat])}
 
 
 class Append(Struct, frozen=True, gc=False):

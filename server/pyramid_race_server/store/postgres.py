@@ -28,7 +28,6 @@ _SERVER_LOCK = _MIGRATION_LOCK + 1
 # The URL may override these.
 _CONNECTION: dict[str, Any] = {
     "application_name": "pyramid-race",
-    "client_encoding": "utf8",
     "connect_timeout": 3,
     "keepalives_idle": 5,
     "keepalives_interval": 2,
@@ -74,7 +73,7 @@ class PostgresDatabase(Database):
     """Raises StoreRefused."""
 
     def __init__(self, url: str) -> None:
-        self._settings = _CONNECTION | _read_url(url)
+        self._settings: dict[str, Any] = _CONNECTION | _read_url(url) | {"client_encoding": "utf8"}
         self.description = "PostgreSQL"
         self._closed = False
         self._shared: bool | None = None
@@ -106,12 +105,15 @@ class PostgresDatabase(Database):
             try:
                 yield PostgresTransaction(pooled.cursor(), self._engine.dialect)
                 pooled.commit()
-            except psycopg.Error:
-                pooled.invalidate()
+            except psycopg.Error as error:
+                if not _is_statement_fault(error):
+                    pooled.invalidate()
                 raise
             finally:
                 pooled.close()
         except (psycopg.Error, SQLAlchemyError) as error:
+            if _is_statement_fault(error):
+                raise
             raise StoreUnavailable(f"PostgreSQL: {self._cause(error)}") from error
 
     def claim_server(self, shared: bool) -> None:
@@ -153,6 +155,11 @@ class PostgresDatabase(Database):
                 driver.patience_seconds = math.inf  # a migration takes as long as it takes
                 info = driver.info
                 self.description = f"PostgreSQL at {info.host}:{info.port}/{info.dbname}"
+                if (encoding := info.parameter_status("server_encoding")) != "UTF8":
+                    raise StoreRefused(
+                        f"{self.description} has the encoding {encoding}, which cannot hold every "
+                        "name; make a database with createdb --encoding=UTF8 --template=template0"
+                    )
                 connection.exec_driver_sql(
                     "SET LOCAL statement_timeout = 0;"
                     "SET LOCAL idle_in_transaction_session_timeout = '1min';"
@@ -188,6 +195,16 @@ class PostgresDatabase(Database):
     def _cause(self, error: BaseException) -> str:
         cause = first_line(getattr(error, "orig", None) or error)
         return cause.removeprefix("connection failed: ")
+
+
+def _is_statement_fault(error: Exception) -> bool:
+    """Whether the same statement would fail again, however healthy the database."""
+    if isinstance(error, psycopg.errors.InsufficientPrivilege):
+        return False  # the operator can grant it, and until then no room can be stored
+    over_a_limit = (getattr(error, "sqlstate", None) or "").startswith("54")
+    return over_a_limit or isinstance(
+        error, psycopg.DataError | psycopg.IntegrityError | psycopg.ProgrammingError
+    )
 
 
 def _read_url(url: str) -> dict[str, Any]:

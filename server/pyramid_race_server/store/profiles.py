@@ -1,17 +1,19 @@
 """A player's figures, and their history a page at a time."""
 
 import math
+from collections import defaultdict
 
-from sqlalchemy import Double, Text, bindparam, false, or_, select, tuple_, update
+from sqlalchemy import Double, Text, bindparam, false, func, or_, select, tuple_, update
 
-from pyramid_race.protocol.answers import PastRace, Player, Profile, tag_of
+from pyramid_race.protocol.answers import Best, PastRace, Player, Profile, tag_of
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.rules import ALL_RULES
-from pyramid_race_server.store.daily import is_sealed
-from pyramid_race_server.store.database import Row, Statement, Transaction
+from pyramid_race_server.store.daily import is_sealed, place_on_table, streak
+from pyramid_race_server.store.database import Row, Statement, Transaction, among, insert_or_replace
+from pyramid_race_server.store.days import day_of
 from pyramid_race_server.store.entries import RaceResult
 from pyramid_race_server.store.ratings import ratings_of
-from pyramid_race_server.store.schema import players, races, seats
+from pyramid_race_server.store.schema import bests, players, races, seats
 
 PAGE = 20
 
@@ -36,35 +38,69 @@ _HISTORY = Statement(
     .order_by(seats.c.finished.desc(), seats.c.race.desc())
     .limit(PAGE + 1)
 )
-_COUNT = Statement(
+_WINS = (
+    seats.c.race == bindparam("race"),
+    seats.c.ghost == false(),
+    seats.c.status == "won",
+)
+_FASTER_WIN = select(seats.c.time_ms).where(
+    *_WINS,
+    seats.c.player == players.c.id,
+    seats.c.finished == bindparam("finished"),  # completes the key of seats_by_player
+    or_(players.c.best_time_ms.is_(None), seats.c.time_ms < players.c.best_time_ms),
+)
+_COUNT_RACE = Statement(
     update(players)
-    .where(players.c.id == bindparam("player"))
+    .where(among(players.c.id, "ids"))
     .values(
         races=players.c.races + 1,
         wins=players.c.wins + bindparam("won"),
         firsts=players.c.firsts + bindparam("first"),
+        best_time_ms=func.coalesce(_FASTER_WIN.scalar_subquery(), players.c.best_time_ms),
         expires=None,
     )
 )
-_IMPROVE_BEST = Statement(
-    update(players)
-    .where(
-        players.c.id == bindparam("player"),
-        or_(players.c.best_time_ms.is_(None), players.c.best_time_ms > bindparam("time_ms")),
-    )
-    .values(best_time_ms=bindparam("time_ms"))
+_BESTS = Statement(
+    select(*bests.c["rules", "time_ms", "race"]).where(bests.c.player == bindparam("player"))
 )
+_BEST_TIMES = Statement(
+    select(bests.c.player, bests.c.time_ms).where(
+        among(bests.c.player, "ids"), bests.c.rules == bindparam("rules")
+    )
+)
+_SET_BEST = insert_or_replace(bests)
 
 
 def on_race_finished(transaction: Transaction, result: RaceResult) -> None:
-    contested = len(result.race.record.standings) > 1
+    record = result.race.record
+    contested = len(record.standings) > 1
+    groups: defaultdict[tuple[int, int], list[str]] = defaultdict(list)
     for player, standing in result.standings.items():
-        won = standing.status == "won"
         # Where nobody cleared a card, all share first place, and nobody has earned it.
-        first = contested and standing.place == 1 and standing.cleared > 0
-        transaction.run(_COUNT, player=player, won=int(won), first=int(first))
-        if won:
-            transaction.run(_IMPROVE_BEST, player=player, time_ms=standing.time_ms)
+        earned_first = contested and standing.place == 1 and standing.cleared > 0
+        groups[int(standing.status == "won"), int(earned_first)].append(player)
+    for (won, first), ids in groups.items():
+        transaction.run(
+            _COUNT_RACE, ids=ids, won=won, first=first, race=record.id, finished=result.race.now
+        )
+    if not (record.undo or record.hints or record.chosen_deal):
+        _improve_bests(transaction, result)
+
+
+def _improve_bests(transaction: Transaction, result: RaceResult) -> None:
+    record, rules = result.race.record, str(result.race.record.rules)
+    wins = {player: own for player, own in result.standings.items() if own.status == "won"}
+    times = transaction.mapping(_BEST_TIMES, ids=list(wins), rules=rules) if wins else {}
+    faster = {p: own for p, own in wins.items() if own.time_ms < times.get(p, math.inf)}
+    too_fast = RaceResult(result.race, faster).too_fast()
+    transaction.run_many(
+        _SET_BEST,
+        (
+            {"player": player, "rules": rules, "time_ms": own.time_ms, "race": record.id}
+            for player, own in faster.items()
+            if player not in too_fast
+        ),
+    )
 
 
 def read_profile(transaction: Transaction, player: str, before: str | None, now: float) -> Profile:
@@ -84,9 +120,17 @@ def read_profile(transaction: Transaction, player: str, before: str | None, now:
         firsts=firsts,
         best_time_ms=best,
         ratings=ratings_of(transaction, player),
-        history=[_past_race(transaction, row, now) for row in rows[:PAGE]],
+        history=[_past_race(transaction, player, row, now) for row in rows[:PAGE]],
         more="{!r}/{}".format(*rows[PAGE - 1][:2]) if len(rows) > PAGE else None,
+        bests=_bests(transaction, player),
+        streak=streak(transaction, player, day_of(now)),
     )
+
+
+def _bests(transaction: Transaction, player: str) -> tuple[Best, ...]:
+    """The fastest first."""
+    rows = sorted(transaction.rows(_BESTS, player=player), key=lambda row: row[1])
+    return tuple(Best(rules=_RULES[rules], time_ms=time, race=race) for rules, time, race in rows)
 
 
 def _read_bookmark(text: str) -> tuple[float, str]:
@@ -99,8 +143,10 @@ def _read_bookmark(text: str) -> tuple[float, str]:
     raise Denied(Code.INVALID, "`before` must be the `more` of an earlier profile")
 
 
-def _past_race(transaction: Transaction, row: Row, now: float) -> PastRace:
+def _past_race(transaction: Transaction, player: str, row: Row, now: float) -> PastRace:
     _, race, place, status, cleared, time_ms, score, finished_at, rules, racers, rated, daily = row
+    if daily is not None:
+        place, racers = place_on_table(transaction, daily, player) or (place, racers)
     return PastRace(
         race=race,
         finished_at=finished_at,

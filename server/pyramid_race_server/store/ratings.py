@@ -1,5 +1,7 @@
 """Stored ratings, one for each player and preset, and the leaderboards."""
 
+from itertools import combinations
+
 from sqlalchemy import bindparam, delete, false, select, true, tuple_, update
 
 from pyramid_race.protocol.answers import Leader, Leaderboard, Player, Rating, tag_of
@@ -73,6 +75,12 @@ class Ratings:
         with self._database.reading() as transaction:
             return _skills(transaction, preset, [player])[player].rating
 
+    def any_pair_counts(self, players: list[str], now: float) -> bool:
+        """False if every two of them have already been rated against each other enough today."""
+        with self._database.reading() as transaction:
+            met = _meetings(transaction, day_of(now), players)
+        return any(met.get(pair_of(*two), 0) < MEETINGS_A_DAY for two in combinations(players, 2))
+
     def leaderboard(self, preset: Preset) -> Leaderboard:
         """The best established players. Equal ratings share a place."""
         with self._database.reading() as transaction:
@@ -103,13 +111,16 @@ def ratings_of(transaction: Transaction, player: str) -> list[Rating]:
 
 def on_race_finished(transaction: Transaction, result: RaceResult) -> None:
     record, preset = result.race.record, result.race.preset
-    standings = {player: each for player, each in result.standings.items() if not each.bot}
     rated = record.rated and not (record.undo or record.chosen_deal or record.daily)
-    if not rated or not preset or len(standings) < 2:
+    if not rated or not preset:
+        return
+    too_fast = result.too_fast()
+    standings = {p: own for p, own in result.standings.items() if not own.bot and p not in too_fast}
+    if len(standings) < 2:
         return
     day, ids = day_of(result.race.now), list(standings)
     before = _skills(transaction, preset, ids)
-    met = {row[:2]: row[2] for row in transaction.rows(_MEETINGS, day=day, ids=ids)}
+    met = _meetings(transaction, day, ids)
     places = {player: standing.place for player, standing in standings.items()}
     spent = {pair for pair, races in met.items() if races >= MEETINGS_A_DAY}
     opponents = opponents_that_count(before, places, spent)
@@ -140,6 +151,11 @@ def on_race_finished(transaction: Transaction, result: RaceResult) -> None:
 def drop_old_meetings(transaction: Transaction, now: float, batch: int) -> int:
     # An hour's grace, for a result that was held up across midnight.
     return transaction.run(_DROP_MEETINGS, day=day_of(now - DAY_SECONDS / 24), batch=batch)
+
+
+def _meetings(transaction: Transaction, day: str, ids: list[str]) -> dict[tuple[str, str], int]:
+    rows = transaction.rows(_MEETINGS, day=day, ids=ids)
+    return {(one, other): races for one, other, races in rows}
 
 
 def _skills(transaction: Transaction, preset: Preset, ids: list[str]) -> dict[str, Skill]:

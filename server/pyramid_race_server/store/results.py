@@ -1,6 +1,7 @@
 """Stores a finished race, and announces it once to everything that follows from one."""
 
 from collections.abc import Callable
+from typing import Any
 
 from sqlalchemy import select
 
@@ -33,12 +34,13 @@ def store_result(transaction: Transaction, finished: FinishedRace) -> None:
         return
     # A player who is no longer there was deleted during the race, and stays anonymous.
     known = set(transaction.column(_LOCK_PLAYERS, ids=list(finished.players.values())))
-    result = RaceResult(finished, {})
+    result, rows = RaceResult(finished, {}), []
     for standing in finished.record.standings:
         if (player := finished.players.get(standing.seat, "")) in known:
-            _add_seat(transaction, finished, player, standing)
+            rows.append(_seat(finished, player, standing))
             if not standing.ghost:
                 result.standings[player] = standing
+    transaction.run_many(_ADD_SEAT, rows)
     for subscriber in SUBSCRIBERS:
         subscriber(transaction, result)
 
@@ -58,23 +60,20 @@ def _add_race(transaction: Transaction, finished: FinishedRace) -> int:
     )
 
 
-def _add_seat(
-    transaction: Transaction, finished: FinishedRace, player: str, standing: Standing
-) -> None:
-    transaction.run(
-        _ADD_SEAT,
-        race=finished.record.id,
-        seat=standing.seat,
-        player=player,
-        name=standing.name,
-        ghost=standing.ghost,
-        finished=finished.now,
-        place=standing.place,
-        status=standing.status,
-        cleared=standing.cleared,
-        time_ms=standing.time_ms,
-        score=standing.score,
-        rating_before=None,
-        rating_after=None,
-        provisional=None,
-    )
+def _seat(finished: FinishedRace, player: str, standing: Standing) -> dict[str, Any]:
+    return {
+        "race": finished.record.id,
+        "seat": standing.seat,
+        "player": player,
+        "name": standing.name,
+        "ghost": standing.ghost,
+        "finished": finished.now,
+        "place": standing.place,
+        "status": standing.status,
+        "cleared": standing.cleared,
+        "time_ms": standing.time_ms,
+        "score": standing.score,
+        "rating_before": None,
+        "rating_after": None,
+        "provisional": None,
+    }

@@ -100,6 +100,7 @@ players = Table(
     Column("recovery_key", LargeBinary),  # its hash
     Column("room", Text),  # the code of the last room that they entered; they may have left since
     Index("players_by_expiry", "expires"),
+    Index("players_by_ban", "banned"),
     Index("players_by_recovery_key", "recovery_key", unique=True),
     sqlite_with_rowid=False,
 )
@@ -189,6 +190,6 @@ daily_tries = Table(
     Column("time_ms", Integer),
     Column("score", Integer),
     Column("too_fast", Boolean),
-    Index("daily_tries_by_score", "day", "score", "time_ms"),
+    Index("daily_tries_by_score", "day", "score", "time_ms", "too_fast"),
     sqlite_with_rowid=False,
 )

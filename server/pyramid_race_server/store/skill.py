@@ -5,6 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 if TYPE_CHECKING:
     from openskill.models import PlackettLuce
@@ -14,6 +15,9 @@ MEETINGS_A_DAY = 3
 _START_MU = 25.0
 _START_RATING = 1500
 _POINTS_A_MU = 40
+# Beating provisional players, who may be one's own second tabs, leads no higher than this.
+_UNPROVEN_RATING = 1700
+_UNPROVEN_MU = _START_MU + (_UNPROVEN_RATING - _START_RATING) / _POINTS_A_MU
 
 
 class Skill(Struct, frozen=True):
@@ -44,8 +48,7 @@ def opponents_that_count(
     def counts(player: str, other: str) -> bool:
         if other == player or pair_of(player, other) in spent:
             return False
-        could_farm = skills[other].provisional and not skills[player].provisional
-        return not could_farm or places[other] < places[player]
+        return skills[player].provisional or not _is_cheap_win(skills, places, player, other)
 
     return {player: [other for other in places if counts(player, other)] for player in places}
 
@@ -65,11 +68,22 @@ def rate(
             for player, (new,) in zip(field, rated, strict=True)
         }
 
-    return {
-        player: race_among(tuple(sorted([player, *others])))[player]
-        for player, others in opponents.items()
-        if others
-    }
+    def against(player: str, others: list[str]) -> Skill:
+        return race_among(tuple(sorted([player, *others])))[player] if others else skills[player]
+
+    def new_skill(player: str, others: list[str]) -> Skill:
+        proven = [other for other in others if not _is_cheap_win(skills, places, player, other)]
+        new, ceiling = against(player, others), max(_UNPROVEN_MU, against(player, proven).mu)
+        return replace(new, mu=min(new.mu, ceiling))
+
+    return {player: new_skill(player, others) for player, others in opponents.items() if others}
+
+
+def _is_cheap_win(
+    skills: Mapping[str, Skill], places: Mapping[str, int], player: str, other: str
+) -> bool:
+    """Whether the other is provisional, and finished behind the player or level with them."""
+    return skills[other].provisional and places[other] >= places[player]
 
 
 @cache

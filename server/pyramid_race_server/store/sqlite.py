@@ -18,6 +18,14 @@ from pyramid_race_server.store.migrations import known_revision, migrate
 
 BUSY_SECONDS = 2
 DIALECT = sqlite.dialect(paramstyle="named")
+# The same statement would fail again, however healthy the database.
+_STATEMENT_FAULTS = (
+    sqlite3.SQLITE_ERROR,
+    sqlite3.SQLITE_TOOBIG,
+    sqlite3.SQLITE_CONSTRAINT,
+    sqlite3.SQLITE_MISMATCH,
+    sqlite3.SQLITE_RANGE,
+)
 
 
 class LockedConnection:
@@ -46,11 +54,12 @@ class LockedConnection:
         try:
             self.connection.__exit__(type(raised) if raised else None, raised, traceback)
         except sqlite3.Error as error:
-            raise _unavailable(error) from error
+            _raise_if_away(error)
+            raise
         finally:
             self.lock.release()
         if isinstance(raised, sqlite3.Error):
-            raise _unavailable(raised) from raised
+            _raise_if_away(raised)
 
     def run_alone(self, sql: str, values: dict[str, bytes]) -> None:
         """Commits one statement, without the cost of BEGIN and COMMIT. The caller holds `lock`."""
@@ -59,7 +68,8 @@ class LockedConnection:
                 self.connection.rollback()
             self.connection.execute(sql, values)
         except sqlite3.Error as error:
-            raise _unavailable(error) from error
+            _raise_if_away(error)
+            raise
 
     def close(self) -> None:
         with self.lock:
@@ -144,6 +154,13 @@ def _read_only(path: Path) -> sqlite3.Connection:
 
 def _unavailable(error: sqlite3.Error) -> StoreUnavailable:
     return StoreUnavailable(f"SQLite: {first_line(error)}")
+
+
+def _raise_if_away(error: sqlite3.Error) -> None:
+    """An error without a code is the driver's own, about a value that it cannot pass on."""
+    code = getattr(error, "sqlite_errorcode", None)
+    if code is not None and code & 0xFF not in _STATEMENT_FAULTS:
+        raise _unavailable(error) from error
 
 
 def cause_of(error: BaseException) -> str:

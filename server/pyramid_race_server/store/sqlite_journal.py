@@ -27,6 +27,7 @@ from pyramid_race_server.store.sqlite import DIALECT, SqliteDatabase
 
 FOLD_AFTER_COMMITS = 4000
 FOLD_AFTER_APPENDS = 60_000
+FOLD_AFTER_BYTES = 8 << 20
 ROOMS_A_STEP = 50
 
 _Logged = tuple[int, int, bool, list[bytes]]
@@ -59,7 +60,7 @@ class SqliteJournal(Journal):
         self._rooms: dict[str, _Room] = {}
         # False while memory runs ahead of the file, and so after any failure: it is then reread.
         self._in_step = False
-        self._commits = self._appends = 0
+        self._commits = self._appends = self._bytes = 0
         self._to_fold: list[str] = []
         self._folding_to: int | None = None
 
@@ -71,7 +72,7 @@ class SqliteJournal(Journal):
             if finished or others or self._folding_to is not None or self._is_fold_due():
                 receipt = self._commit_with_rows(logged, finished, others)
             elif logged:
-                self._writer.run_alone(_LOG_SQL, {"appends": pack_events(logged)})
+                self._writer.run_alone(_LOG_SQL, {"appends": self._log_row(logged)})
             self._in_step = True
         return receipt
 
@@ -114,6 +115,7 @@ class SqliteJournal(Journal):
             log = transaction.column(_READ_LOG)
         by_id = {room.id: room for room in self._rooms.values()}
         self._commits, self._appends, self._folding_to = len(log), 0, None
+        self._bytes = sum(map(len, log))
         for row in log:
             for room_id, first, restart, events in _unpack_log(row):
                 self._appends += 1
@@ -159,7 +161,7 @@ class SqliteJournal(Journal):
         receipt = Receipt(set(), {})
         with self._writer as transaction:
             if logged:
-                transaction.run(_LOG, appends=pack_events(logged))
+                transaction.run(_LOG, appends=self._log_row(logged))
             store_results(transaction, finished, receipt)
             for append in others:
                 self._evict(transaction, append.room)
@@ -171,11 +173,20 @@ class SqliteJournal(Journal):
             self._fold_some(transaction)
         return receipt
 
+    def _log_row(self, logged: list[_Logged]) -> bytes:
+        row = pack_events(logged)
+        self._bytes += len(row)
+        return row
+
     def _is_fold_due(self) -> bool:
-        return self._commits >= FOLD_AFTER_COMMITS or self._appends >= FOLD_AFTER_APPENDS
+        return (
+            self._commits >= FOLD_AFTER_COMMITS
+            or self._appends >= FOLD_AFTER_APPENDS
+            or self._bytes >= FOLD_AFTER_BYTES
+        )
 
     def _start_fold(self, transaction: Transaction) -> None:
-        self._commits = self._appends = 0
+        self._commits = self._appends = self._bytes = 0
         self._folding_to = transaction.column(_LOG_END)[0]
         self._to_fold = [code for code, room in self._rooms.items() if room.tail]
 

@@ -68,8 +68,7 @@ def open_store(location: str, *, durable: bool = False) -> Store:
         from pyramid_race_server.store.postgres import PostgresDatabase
     except ImportError as error:
         raise StoreRefused(
-            "PostgreSQL needs a driver: install pyramid-race with its extra, "
-            "as in pip install 'pyramid-race[cluster]'"
+            "PostgreSQL needs a driver: install the package psycopg[binary]"
         ) from error
     shared = PostgresDatabase(url)
     return Store(shared, PostgresJournal(shared))

@@ -11,6 +11,8 @@ HANDLERS: dict[type, Handler] = {
     requests.Mute: identity.mute,
     requests.GetLinkCode: identity.get_link_code,
     requests.Adopt: identity.adopt,
+    requests.GetRecoveryKey: identity.get_recovery_key,
+    requests.SignOut: identity.sign_out,
     requests.Forget: identity.forget,
     requests.Create: rooms.create,
     requests.Join: rooms.join,

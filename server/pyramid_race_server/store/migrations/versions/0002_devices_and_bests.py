@@ -1,6 +1,6 @@
 """Cookies, recovery keys, a player's room, personal bests, and daily tries that were too fast.
 
-It only adds tables and nullable columns, so a node of the first format can run on beside it.
+It takes nothing away, so a node of the first format can run on beside it.
 """
 
 import zlib
@@ -32,6 +32,10 @@ def upgrade() -> None:
     op.add_column("tokens", Column("device", LargeBinary))
     op.add_column("tokens", Column("cookie", Boolean))
     op.add_column("daily_tries", Column("too_fast", Boolean))
+    # With these, a place on a day's table is counted from indexes alone.
+    op.drop_index("daily_tries_by_score")
+    op.create_index("daily_tries_by_score", "daily_tries", ["day", "score", "time_ms", "too_fast"])
+    op.create_index("players_by_ban", "players", ["banned"])
     bests = op.create_table(
         "bests",
         Column("player", Text, primary_key=True),
