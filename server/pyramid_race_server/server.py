@@ -150,7 +150,7 @@ class Server:
             registry=self.sessions,
             handlers=HANDLERS,
         )
-        routes = HttpRoutes(services, self._static, self._is_ready)
+        routes = HttpRoutes(services, self._static, self.router, self._is_ready)
         self.connections = ConnectionManager(services, routes, new_session)
         gauge = services.metrics.gauge
         gauge("connections", "Clients that have said hello", lambda: self.sessions.count)

@@ -17,7 +17,9 @@ from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.invites import CODE_LENGTH, clean_code, invite_url
 from pyramid_race_server.net import reports
 from pyramid_race_server.net.addresses import is_loopback
-from pyramid_race_server.net.static import File, StaticFiles
+from pyramid_race_server.net.previews import PICTURE, Previews
+from pyramid_race_server.net.static import MANIFEST, File, StaticFiles
+from pyramid_race_server.runtime.router import RoomRouter
 from pyramid_race_server.services import Services
 from pyramid_race_server.sessions.handlers import queries
 
@@ -26,6 +28,7 @@ _POLICY = (
     "connect-src 'self'; manifest-src 'self'; base-uri 'self'; form-action 'none'; "
     "frame-ancestors 'none'"
 )
+_PAGE = re.compile(r"/|/(r|races|reports|clubs)/([^/.]{1,64})/?")
 _FOR_EVER = "public, max-age=31536000, immutable"
 _STATUS_OF: dict[str, HTTPStatus] = {
     **{code: HTTPStatus.NOT_FOUND for code in Code if code.startswith("no_such_")},
@@ -36,7 +39,14 @@ _FORWARDING_HEADERS = ("X-Forwarded-For", "Forwarded", "X-Real-IP")
 
 
 class HttpRoutes:
-    def __init__(self, services: Services, site: StaticFiles, is_ready: Callable[[], bool]) -> None:
+    def __init__(
+        self,
+        services: Services,
+        site: StaticFiles,
+        router: RoomRouter,
+        is_ready: Callable[[], bool],
+    ) -> None:
+        self._previews = Previews(services, router)
         self._services = services
         self._site = site
         self._is_ready = is_ready
@@ -84,9 +94,21 @@ class HttpRoutes:
             # A page from before an upgrade asks for an older version: it gets today's, uncached.
             cache = _FOR_EVER if found[1] == self._site.version else "no-store"
             return _file(request, self._site.files[found[2]], cache)
-        if re.fullmatch(r"/|/(r|races|reports|clubs)/[^/.]{1,64}/?", path) and self._site.pages:
-            return _file(request, self._site.pages[path.count("/") - 1], "no-cache")
+        if path == f"/{MANIFEST}" and MANIFEST in self._site.files:
+            # Its address is the installed app's identity, so it holds no version.
+            return _file(request, self._site.files[MANIFEST], "no-cache")
+        if (found := _PAGE.fullmatch(path)) and self._site.has_page:
+            return await self._page(request, found, address)
         return _not_found()
+
+    async def _page(self, request: Request, path: re.Match[str], address: str) -> Response:
+        site, (kind, key) = self._site, path.groups("")
+        language = site.closest_language(_accepted(request, "Accept-Language"))
+        words = site.messages["en"] | site.messages[language]
+        preview = await self._previews.of(kind, unquote(key), address, words)
+        picture = f"{self._services.base_url}/static/{site.version}/{PICTURE}"
+        page = site.page(path[0], language, preview.as_html(picture))
+        return _file(request, page, "private, no-cache")
 
     def _may_read_metrics(self, request: Request, peer: str) -> bool:
         if token := self._services.settings.metrics_token:
@@ -137,7 +159,8 @@ def _accepted(request: Request, header: str) -> list[str]:
 
 
 def _file(request: Request, file: File, cache: str = "no-store") -> Response:
-    compress = "gzip" in _accepted(request, "Accept-Encoding")
+    packed_already = file.content_type == "image/png"
+    compress = not packed_already and "gzip" in _accepted(request, "Accept-Encoding")
     response = _response(
         HTTPStatus.OK, file.gzipped if compress else file.body, file.content_type, cache
     )

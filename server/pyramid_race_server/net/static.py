@@ -3,11 +3,15 @@
 import gzip
 import html
 import json
-import posixpath
+import logging
 import re
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
+
+from pyramid_race_server.net.bundle import LATER, CannotBundle, bundle
+
+log = logging.getLogger(__name__)
 
 _TYPES = {
     ".html": "text/html; charset=utf-8",
@@ -18,9 +22,11 @@ _TYPES = {
     ".svg": "image/svg+xml",
     ".png": "image/png",
 }
-_IMPORT = re.compile(
-    rb"""^(?:import|export)\b(?:[^;'"(=]*\bfrom)?\s*["'](\.[^"']+)["']""", re.MULTILINE
-)
+_STYLESHEET = re.compile(r'<link rel="stylesheet" href="{{static}}(styles/[\w-]+\.css)" />\s*')
+_JOINED_STYLES = "styles/joined.css"
+_CSS_COMMENT = re.compile(rb"/\*.*?\*/|^ +", re.DOTALL | re.MULTILINE)
+_PLACEHOLDER = re.compile(r"{{(\w+)}}")
+MANIFEST = "manifest.webmanifest"
 
 
 class File:
@@ -47,54 +53,75 @@ class StaticFiles:
         self.files = {
             name: File(path.read_bytes(), _TYPES[path.suffix]) for name, path in paths.items()
         }
-        self._messages = _read_messages(web_folder.parent / "locales") if web_folder else {}
-        for tag, messages in self._messages.items():
+        self.messages = _read_messages(web_folder.parent / "locales") if web_folder else {}
+        for tag, messages in self.messages.items():
             body = json.dumps(messages, ensure_ascii=False, separators=(",", ":")).encode()
             self.files[f"locales/{tag}.json"] = File(body, _TYPES[".json"])
         digest = sha256()
         for name, file in self.files.items():
             digest.update(name.encode() + b"\0" + file.body)
         self.version = digest.hexdigest()[:10]
-        index = self.files.pop("index.html", None)
-        # Links are relative to the page, so that the site works under any proxy's sub-path.
-        self.pages = {
-            depth: self._page(index, "../" * depth or "./") for depth in (0, 1, 2) if index
-        }
+        self._index = ""
+        if index := self.files.pop("index.html", None):
+            self._index = self._join_styles(index.body.decode())
+            self._join_modules()
+        if manifest := self.files.get(MANIFEST):
+            manifest.body = manifest.body.replace(b"{{static}}", f"static/{self.version}/".encode())
 
-    def _page(self, index: File, root: str) -> File:
+    @property
+    def has_page(self) -> bool:
+        return bool(self._index)
+
+    def closest_language(self, wanted: list[str]) -> str:
+        """As the page itself chooses, unless its visitor has picked one."""
+        tags = {tag.partition("-")[0]: tag for tag in self.messages}
+        tags |= {tag.lower(): tag for tag in self.messages}
+        close = (tags.get(tag) or tags.get(tag.partition("-")[0]) for tag in wanted)
+        return next(filter(None, close), "en")
+
+    def page(self, path: str, language: str, preview: str) -> File:
+        """Links are relative to the page, so that the site works under any proxy's sub-path."""
+        root = "../" * (path.count("/") - 1) or "./"
         static = f"{root}static/{self.version}/"
-        preload = "".join(
-            f'<link rel="modulepreload" href="{static}{module}">'
-            for module in self._modules("main.js")
+        preload = (
+            f'<link rel="preload" as="fetch" crossorigin href="{static}locales/{language}.json">'
         )
-        names = {tag: messages["language.name"] for tag, messages in self._messages.items()}
+        if path != "/" and LATER in self.files:
+            preload += f'<link rel="modulepreload" href="{static}{LATER}">'
+        names = {tag: messages["language.name"] for tag, messages in self.messages.items()}
         noscript = "".join(
             f'<p lang="{html.escape(tag)}">{html.escape(messages["noscript"])}</p>'
-            for tag, messages in self._messages.items()
+            for tag, messages in self.messages.items()
         )
         values = {
+            "preview": preview,
             "preload": preload,
             "static": static,
             "root": root,
             "languages": html.escape(json.dumps(names)),
             "noscript": noscript,
         }
-        text = index.body.decode()
-        for name, value in values.items():
-            text = text.replace("{{" + name + "}}", value)
-        return File(text.encode(), index.content_type)
+        # In one pass, since a title may itself look like a placeholder.
+        text = _PLACEHOLDER.sub(lambda found: values[found[1]], self._index)
+        return File(text.encode(), _TYPES[".html"])
 
-    def _modules(self, entry: str) -> list[str]:
-        """All that a module imports, however indirectly, so that they load in one round."""
-        found = [entry] if entry in self.files else []
-        for module in found:
-            for target in _IMPORT.findall(self.files[module].body):
-                name = posixpath.normpath(
-                    posixpath.join(posixpath.dirname(module), target.decode())
-                )
-                if name in self.files and name not in found:
-                    found.append(name)
-        return found
+    def _join_styles(self, index: str) -> str:
+        """Returns the page with one stylesheet in place of those that it links."""
+        sheets = b"".join(self.files[name].body for name in _STYLESHEET.findall(index))
+        self.files[_JOINED_STYLES] = File(_CSS_COMMENT.sub(b"", sheets), _TYPES[".css"])
+        link = '<link rel="stylesheet" href="{{static}}' + _JOINED_STYLES + '" />'
+        return _STYLESHEET.sub("", index).replace("{{preload}}", link + "{{preload}}")
+
+    def _join_modules(self) -> None:
+        sources = {name: f.body.decode() for name, f in self.files.items() if name.endswith(".js")}
+        try:
+            joined = bundle(sources)
+        except CannotBundle as error:
+            log.warning("modules are served one by one", extra={"why": str(error)})
+            return
+        for name in sources:
+            del self.files[name]
+        self.files |= {name: File(text.encode(), _TYPES[".js"]) for name, text in joined.items()}
 
 
 def _served_paths(web_folder: Path) -> dict[str, Path]:
