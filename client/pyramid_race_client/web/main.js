@@ -1,19 +1,29 @@
 // Starts the page, and picks the screen for its address.
 
 /** @import { View } from "./page/dom.js" */
-import { followAddress, observers, route, session } from "./page/app.js";
+import {
+  followAddress,
+  go,
+  observers,
+  preparingRace,
+  projecting,
+  route,
+  session,
+} from "./page/app.js";
+import { holdAttention } from "./page/attention.js";
 import { cue, unlockSound } from "./page/cues.js";
-import { h, mount } from "./page/dom.js";
+import { h, mount, redraw } from "./page/dom.js";
 import { lazy, useStyles } from "./page/lazy.js";
-import { notices } from "./page/notices.js";
-import { saved } from "./page/saved.js";
+import { isDialogOpen, notices } from "./page/notices.js";
+import { saved, storageKey } from "./page/saved.js";
 import { guardTaps } from "./page/taps.js";
-import { guardTyping } from "./page/typing.js";
+import { guardTyping, hasDrafts } from "./page/typing.js";
 import { closestLanguage, inventName, loadWords, t } from "./page/words.js";
 import { applyTheme, darkSystem, frame, messageScreen } from "./parts/frame.js";
-import { playByKey } from "./parts/input.js";
 import { homeScreen } from "./screens/home.js";
-import { roomScreen } from "./screens/room.js";
+import { nameScreen } from "./screens/name.js";
+
+const waitingScreen = () => frame({ name: "message" }, h("h1.waiting", null, t("loading")));
 
 /**
  * A screen that is left out of the first load.
@@ -26,15 +36,19 @@ function lazyScreen(importModule, ...styles) {
     useStyles(...styles);
     return importModule();
   });
-  return (/** @type {(module: T) => View} */ draw) => {
+  const show = (/** @type {(module: T) => View} */ draw) => {
     const module = handle.get();
     if (module) return draw(module);
     // Browsers remember a failed import, and an upgraded server has its files at a new address.
     if (handle.failed) return messageScreen(t("trouble.load"), () => location.reload());
-    return frame({ name: "message" }, h("p.waiting", { role: "status" }, t("loading")));
+    return waitingScreen();
   };
+  return Object.assign(show, { prefetch: handle.get });
 }
 
+const room = lazyScreen(() => import("./screens/room.js"));
+// @ts-ignore
+const guide = lazyScreen(() => import("./screens/guide.js"));
 const projector = lazyScreen(() => import("./screens/projector.js"), "projector");
 const replay = lazyScreen(() => import("./screens/replay.js"), "replay");
 const review = lazyScreen(() => import("./screens/review.js"), "replay");
@@ -53,7 +67,11 @@ function screen() {
     case "home":
       return homeScreen();
     case "room":
-      return roomScreen();
+      if (!saved.named && !session.room) return nameScreen(at.code);
+      if (preparingRace && session.room?.phase === "lobby") return waitingScreen();
+      return room((m) => m.roomScreen());
+    case "learn":
+      return guide((m) => m.guideScreen(() => go("")));
     case "projector":
       return projector((m) => m.projectorScreen());
     case "replay":
@@ -63,7 +81,7 @@ function screen() {
     case "report":
       return report((m) => m.reportScreen(at.id));
     case "club":
-      return club((m) => m.clubScreen(at.id));
+      return club((m) => m.clubScreen(at.id, at.season));
     case "daily":
       return daily((m) => m.dailyScreen(at.day));
     case "leaderboard":
@@ -73,24 +91,40 @@ function screen() {
   }
 }
 
+/** After an upgrade of the server, once nobody is racing or typing. */
+function reloadIfOutdated() {
+  if (session.shouldReload && !hasDrafts() && !isDialogOpen()) location.reload();
+}
+
+/** @param {StorageEvent} event */
+function followOtherTab({ key }) {
+  if (!projecting && (key === null || key === storageKey("token"))) session.followCredentials();
+  applyTheme();
+  redraw();
+}
+
 applyTheme();
 darkSystem.addEventListener("change", applyTheme);
-// The icon's address is relative, and would be looked up afresh whenever the page's own changes.
-const icon = /** @type {HTMLLinkElement} */ (document.querySelector("link[rel=icon]"));
-icon.setAttribute("href", icon.href);
+// These addresses are relative, and would be looked up afresh whenever the page's own changes.
+for (const link of document.querySelectorAll("link[rel$=icon], link[rel=manifest]")) {
+  link.setAttribute("href", /** @type {HTMLLinkElement} */ (link).href);
+}
 
 await loadWords(closestLanguage([saved.language, ...navigator.languages]));
-session.credentials.name ||= route.screen === "projector" ? t("projector") : inventName();
-observers.push(cue);
+session.credentials.name ||= projecting ? t("projector") : inventName();
+observers.push(cue, holdAttention, reloadIfOutdated);
 session.connection.open();
 followAddress();
 mount(/** @type {Element} */ (document.getElementById("app")), () => [screen(), ...notices()]);
+// Fetched now, so that it is there by the first press.
+room.prefetch();
 
 guardTaps();
 guardTyping();
 addEventListener("popstate", followAddress);
-addEventListener("keydown", playByKey);
-for (const gesture of ["pointerup", "keydown"]) addEventListener(gesture, unlockSound);
+addEventListener("storage", followOtherTab);
+addEventListener("visibilitychange", holdAttention);
+for (const gesture of ["pointerup", "keydown"]) addEventListener(gesture, unlockSound, true);
 for (const change of ["online", "offline", "pageshow", "visibilitychange"]) {
   addEventListener(change, () => document.hidden || session.connection.check());
 }

@@ -4,11 +4,16 @@
 import { routeOf } from "../state/routes.js";
 import { Session } from "../state/session.js";
 import { redraw } from "./dom.js";
-import { closeDialog, complain, confirmed } from "./notices.js";
-import { root, saved } from "./saved.js";
-import { inventName } from "./words.js";
+import { closeDialog, complain, confirmed, notify } from "./notices.js";
+import { resetPlayer, root, saved } from "./saved.js";
+import { forgetDrafts } from "./typing.js";
+import { inventName, t } from "./words.js";
 
-export let route = routeOf(new URL(location.href), root);
+/** The address at which the page was loaded. */
+export const firstRoute = routeOf(new URL(location.href), root);
+export let route = firstRoute;
+/** A room is being filled and started for a one-press race, so its lobby is not shown. */
+export let preparingRace = false;
 /** Called after each change of the session, also while the tab is hidden. @type {(() => void)[]} */
 export const observers = [];
 /** What the present screen keeps between draws. @type {Map<string, any>} */
@@ -19,9 +24,9 @@ const underway = new Set();
 /** Requests that take a player out of the room that they are in. */
 const ENTERING = ["create", "play_daily"];
 
-const projecting = route.screen === "projector";
+export const projecting = route.screen === "projector";
 // A projector changes nothing that this browser has saved.
-const credentials = projecting ? { token: null, name: "" } : saved;
+const credentials = projecting ? { token: saved.token, name: "" } : saved;
 
 export const session = new Session(
   () => new WebSocket(new URL("ws", root).href.replace(/^http/, "ws"), "pyramid.v1.json"),
@@ -36,10 +41,19 @@ export const session = new Session(
       if (!("code" in route) || route.code !== code) go(`r/${code}`);
     },
     failed: complain,
-    forgotten() {
-      credentials.name = inventName();
-      saved.named = false;
-      go("");
+    recognised(byCookie) {
+      if (byCookie) saved.named = saved.taught = true;
+      forgetDrafts();
+      followAddress();
+    },
+    forgotten(why, token) {
+      if (projecting) return location.assign(address(""));
+      // Another tab may have made the next player already.
+      if (saved.token === token) resetPlayer(inventName());
+      forgetDrafts();
+      if (why !== "signed_out") notify(t(`identity.${why}`), 12_000);
+      if (why === "unknown") followAddress();
+      else go("");
     },
   },
   projecting,
@@ -58,6 +72,8 @@ export function go(path) {
 /** Follows the address bar. Looking at another page gives up nothing that is worth a question. */
 export function followAddress() {
   route = routeOf(new URL(location.href), root);
+  // A connection is a projector's or a player's from its hello on.
+  if (projecting !== (route.screen === "projector")) return location.reload();
   screenStates = new Map();
   closeDialog();
   session.browse(route.screen === "home");
@@ -65,6 +81,7 @@ export function followAddress() {
   if (route.screen === "projector") session.join(route.code, true);
   else if (route.screen === "room") void (saved.named && followInvite(route));
   else if ("day" in route && !session.stake) session.leave();
+  for (const observer of observers) observer();
   redraw();
 }
 
@@ -162,8 +179,14 @@ export async function attempt(name, work) {
  * @param {...Request} requests
  */
 export async function request(...requests) {
-  if (requests.some(({ type }) => ENTERING.includes(type)) && !(await mayLeave())) return false;
+  const entering = requests.some(({ type }) => ENTERING.includes(type));
+  if (entering && !(await mayLeave())) return false;
   return attempt(JSON.stringify(requests), async () => {
-    for (const each of requests) await session.ask(each);
+    preparingRace ||= entering && requests.length > 1;
+    try {
+      for (const each of requests) await session.ask(each);
+    } finally {
+      if (entering) preparingRace = false;
+    }
   });
 }

@@ -1,5 +1,7 @@
 // Sounds, and what is said to a screen reader as a race goes on.
 
+/** @import { RacerStatus } from "../protocol.js" */
+import { doneText, nameInWords } from "../parts/wording.js";
 import { go, route, session } from "./app.js";
 import { announce, closeDialog } from "./notices.js";
 import { saved } from "./saved.js";
@@ -20,7 +22,14 @@ const TUNES = {
 
 /** @type {AudioContext | null} */
 let audio = null;
-let last = { race: "", second: 0, phase: "", status: "", seated: 0, leader: 0 };
+let last = {
+  race: "",
+  second: 0,
+  phase: "",
+  status: /** @type {RacerStatus | undefined} */ (undefined),
+  seated: 0,
+  leader: 0,
+};
 let ticker = 0;
 
 /** Browsers allow sound only after a gesture. */
@@ -56,8 +65,8 @@ export function cue() {
     race: room?.race?.info.id ?? "",
     second: Math.ceil((clock?.waitMs ?? 0) / 1000),
     phase: room?.phase ?? "",
-    status: room?.race?.own?.status ?? "",
-    seated: room?.info.seats.length ?? 0,
+    status: room?.race?.own?.status,
+    seated: room?.headcount.seated ?? 0,
     leader: leader?.cleared ? leader.seat : 0,
   });
   clearTimeout(ticker);
@@ -72,13 +81,14 @@ export function cue() {
   if (was.status === "racing" && now.status && now.status !== "racing") {
     closeDialog();
     sound(now.status === "won" ? "won" : "over");
-    announce(t(`done.${now.status}`));
+    if (now.status === "won") saved.hasWon = true;
+    announce(doneText(now.status, room.race?.results?.ending));
   } else if (now.phase !== was.phase) {
     if (now.phase === "racing") sound("start");
     announce(t(`phase.${now.phase}`));
   } else if (now.phase === "lobby" && now.seated > was.seated) {
     sound("joined");
   } else if (leader && now.leader && now.leader !== was.leader) {
-    announce(t("race.leads", { name: leader.name, count: leader.cleared }));
+    announce(t("race.leads", { name: nameInWords(leader), count: leader.cleared }));
   }
 }

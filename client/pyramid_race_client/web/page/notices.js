@@ -3,6 +3,7 @@
 /** @import { Child } from "./dom.js" */
 import { Denied } from "../state/connection.js";
 import { h, redraw, redrawIn } from "./dom.js";
+import { placeClear } from "./placing.js";
 import { DOUBLE_TAP_MS } from "./taps.js";
 import { hasWords, t } from "./words.js";
 
@@ -51,6 +52,8 @@ export function openDialog(title, body, closed) {
   redraw();
 }
 
+export const isDialogOpen = () => dialog !== null;
+
 export function closeDialog() {
   // Closing it, rather than removing it, gives the focus back to what opened it.
   document.querySelector("dialog")?.close();
@@ -92,7 +95,7 @@ export function notices() {
   const toast = h(
     ".toasts",
     { role: "status" },
-    left > 0 && h("p.toast", { key: notice.until }, notice.text),
+    left > 0 && h("p.toast", { key: notice.until, mount: placeClear }, notice.text),
   );
   const speech = h(
     ".spoken",

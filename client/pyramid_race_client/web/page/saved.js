@@ -1,45 +1,73 @@
 // What this browser remembers: the player's token, and their preferences.
 
-import { DEFAULT_LEVEL, DEFAULT_PRESET } from "../protocol.js";
+import { DEFAULT_PRESET } from "../protocol.js";
 
 export const root = new URL(document.documentElement.dataset.root ?? "./", location.href);
 
-const DEFAULTS = {
-  token: /** @type {string | null} */ (null),
+/** What goes when the player does. The token is last, since other tabs act on its change. */
+const OF_PLAYER = {
   name: "",
   /** The player has seen their name and let it stand. */
   named: false,
+  /** They have finished or skipped the guided deal. */
+  taught: false,
+  pairsShown: true,
+  /** Until a first win, a race against bots has an Easy deal. */
+  hasWon: false,
+  preset: DEFAULT_PRESET,
+  level: /** @type {import("../protocol.js").Level} */ ("easy"),
+  token: /** @type {string | null} */ (null),
+};
+
+const OF_DEVICE = {
   /** Empty until one is chosen: the page then follows the device. */
   language: "",
   theme: "system",
   sound: true,
-  preset: DEFAULT_PRESET,
-  level: DEFAULT_LEVEL,
 };
 
 // Servers under different paths of one host keep their players apart.
-const storageKey = (/** @type {string} */ name) => `pyramid-race:${root.pathname}:${name}`;
+export const storageKey = (/** @type {string} */ name) => `pyramid-race:${root.pathname}:${name}`;
 
-/** Assigning to a field stores it. Where storage is barred or damaged, it lasts for this page. */
-export const saved = { ...DEFAULTS };
-
-for (const [name, fallback] of Object.entries(DEFAULTS)) {
-  let value = fallback;
+/** Whether storage is neither barred nor full. Where it is, values last as long as the page. */
+export const storageWorks = (() => {
   try {
-    const stored = JSON.parse(localStorage.getItem(storageKey(name)) ?? "null");
-    if (typeof stored === typeof (fallback ?? "")) value = stored;
+    localStorage.setItem(storageKey("probe"), "1");
+    localStorage.removeItem(storageKey("probe"));
+    return true;
   } catch {
-    // The default stands.
+    return false;
   }
+})();
+
+/** Assigning to a field stores it, and reading one gives what any tab last stored. */
+export const saved = { ...OF_PLAYER, ...OF_DEVICE };
+
+for (const [name, fallback] of Object.entries(saved)) {
+  /** A value that could not be stored. @type {{value: unknown} | null} */
+  let held = null;
   Object.defineProperty(saved, name, {
-    get: () => value,
-    set(changed) {
-      value = changed;
+    get() {
+      if (held) return held.value;
       try {
-        localStorage.setItem(storageKey(name), JSON.stringify(changed));
+        const stored = JSON.parse(localStorage.getItem(storageKey(name)) ?? "null");
+        return typeof stored === typeof (fallback ?? "") ? stored : fallback;
       } catch {
-        // It is still held in memory.
+        return fallback;
+      }
+    },
+    set(value) {
+      try {
+        localStorage.setItem(storageKey(name), JSON.stringify(value));
+        held = null;
+      } catch {
+        held = { value };
       }
     },
   });
+}
+
+/** Forgets the player, in every tab. @param {string} name For the next one. */
+export function resetPlayer(name) {
+  Object.assign(saved, { ...OF_PLAYER, name });
 }

@@ -8,7 +8,11 @@ import { h } from "../page/dom.js";
 import { explain, notify, openDialog } from "../page/notices.js";
 import { draftBox, setText } from "../page/typing.js";
 import { t } from "../page/words.js";
+import { Denied } from "../state/connection.js";
 import { icon } from "./artwork.js";
+
+/** The refusals after which trying again may help. */
+const PASSING_ERRORS = ["offline", "unavailable", "too_fast", "server_full", "internal"];
 
 /** @param {string} label @param {(event: MouseEvent) => unknown} onclick @param {Props & {icon?: Icon}} props */
 export function button(label, onclick, { icon: name, ...props } = {}) {
@@ -59,6 +63,22 @@ export function segments(label, choices, chosen, choose) {
       h("span", null, text),
     ]);
   return h(".segments", { role: "radiogroup", "aria-label": label }, choices.map(segment));
+}
+
+/**
+ * `segments` under a heading.
+ * @template T
+ * @param {string} label
+ * @param {readonly T[]} choices
+ * @param {(choice: T) => string} nameOfChoice
+ * @param {T} chosen
+ * @param {(choice: T) => unknown} choose
+ */
+export function choiceGroup(label, choices, nameOfChoice, chosen, choose) {
+  const named = choices.map(
+    (choice) => /** @type {[T, string]} */ ([choice, nameOfChoice(choice)]),
+  );
+  return h(".stack.tight", null, h("h3", null, label), segments(label, named, chosen, choose));
 }
 
 /**
@@ -144,11 +164,12 @@ export function figures(label, headings, rows) {
 /** Stands in for what is still loading, or could not be. @param {{error: unknown, reload: () => void}} state */
 export function pending({ error, reload }, text = t("loading")) {
   if (!error) return h("p.waiting", { role: "status" }, text);
+  const final = error instanceof Denied && !error.retryMs && !PASSING_ERRORS.includes(error.code);
   return h(
     ".stack.centred",
     { role: "alert" },
     h("p", null, explain(error)),
-    button(t("retry"), reload),
+    final ? link("", { class: "button" }, t("home")) : button(t("retry"), reload),
   );
 }
 

@@ -1,15 +1,21 @@
 // The bar above every screen, and the settings behind it.
 
+/** @import { Entry } from "../game/table.js" */
 /** @import { Child } from "../page/dom.js" */
-import { address, attempt, route, session } from "../page/app.js";
+import { address, route, session } from "../page/app.js";
+import { showTitle } from "../page/attention.js";
 import { unlockSound } from "../page/cues.js";
 import { h, redraw } from "../page/dom.js";
+import { lazy } from "../page/lazy.js";
 import { notify, openDialog } from "../page/notices.js";
+import { placeClear } from "../page/placing.js";
 import { saved } from "../page/saved.js";
 import { hasWords, language, LANGUAGES, loadWords, t } from "../page/words.js";
-import { button, link, segments, tool } from "./controls.js";
-import { howToPlay } from "./how-to-play.js";
+import { button, choiceGroup, link, tool } from "./controls.js";
+import { rename as renamePlayer } from "./identity.js";
 
+export const rename = renamePlayer;
+export const howTo = lazy(() => import("./how-to-play.js"));
 export const darkSystem = matchMedia("(prefers-color-scheme: dark)");
 
 export function applyTheme() {
@@ -35,50 +41,51 @@ async function setLanguage(code) {
 }
 
 function settings() {
-  /** @template T @param {string} key @param {[T, string][]} choices @param {T} chosen @param {(choice: T) => unknown} choose */
-  const setting = (key, choices, chosen, choose) =>
-    h(".stack.tight", null, h("h3", null, t(key)), segments(t(key), choices, chosen, choose));
-  /** @type {[string, string][]} */
-  const themes = ["system", "light", "dark"].map((theme) => [theme, t(`settings.theme.${theme}`)]);
+  const themeName = (/** @type {string} */ theme) => t(`settings.theme.${theme}`);
+  const setTheme = (/** @type {string} */ theme) => {
+    saved.theme = theme;
+    applyTheme();
+  };
+  const onOrOff = (/** @type {boolean} */ on) => t(on ? "value.on" : "value.off");
+  const tags = Object.keys(LANGUAGES);
   return [
     h(
       ".languages",
       null,
-      setting("settings.language", Object.entries(LANGUAGES), language, setLanguage),
+      choiceGroup(t("settings.language"), tags, (tag) => LANGUAGES[tag], language, setLanguage),
     ),
-    setting("settings.theme", themes, saved.theme, (theme) => {
-      saved.theme = theme;
-      applyTheme();
-    }),
-    setting(
-      "settings.sound",
-      [
-        [true, t("value.on")],
-        [false, t("value.off")],
-      ],
-      saved.sound,
-      setSound,
-    ),
+    choiceGroup(t("settings.theme"), ["system", "light", "dark"], themeName, saved.theme, setTheme),
+    choiceGroup(t("settings.sound"), [true, false], onOrOff, saved.sound, setSound),
   ];
 }
 
-/** Takes a name as the player's own. @param {string} name */
-export async function rename(name) {
-  const same = name.trim() === saved.name;
-  const done =
-    same || (await attempt(`rename ${name}`, () => session.ask({ type: "rename", name })));
-  if (done) saved.named = true;
-  return done;
+/** A race is abandoned once everyone still in it has been away for a minute. */
+function racesAlone() {
+  const { room } = session;
+  const isRival = (/** @type {Entry} */ { seat, bot, ghost, status, connected }) =>
+    seat !== room?.you.seat && !bot && !ghost && connected && status === "racing";
+  return room?.racing && !room.race?.entries().some(isRival);
 }
 
 function linkState() {
   const { status, reason } = session.connection;
   const why = hasWords(`error.${reason}`) ? t(`error.${reason}`) : t("connection.reconnecting");
+  const text =
+    status === "reconnecting" &&
+    [why, racesAlone() && t("offline.minute")].filter(Boolean).join(" ");
   return h(
     ".link-state",
     { role: "status" },
-    status === "reconnecting" && h("p.waiting", null, why),
+    text && h("p.toast.waiting", { key: text, mount: placeClear }, text),
   );
+}
+
+/** The way back to the player's room, from a page that is not of a room. */
+export function wayBack(props = { class: "button small" }) {
+  const { room, roomElsewhere } = session;
+  const code = room?.info.code ?? roomElsewhere;
+  const label = t(room?.racing ? "room.back_to_race" : "room.back");
+  return code && !("code" in route) && link(`r/${code}`, props, label);
 }
 
 /**
@@ -87,10 +94,8 @@ function linkState() {
  * @param {...(Child | Child[])} children
  */
 export function frame({ name, title, middle, fills }, ...children) {
-  const fullTitle = title ? `${title} · Pyramid Race` : "Pyramid Race";
-  if (document.title !== fullTitle) document.title = fullTitle;
-  const { room, connection } = session;
-  const away = room && !("code" in route);
+  showTitle(title ?? "");
+  const { connection } = session;
   const brand = [h("span.logo", { "aria-hidden": true }), h("span.wordmark", null, "Pyramid Race")];
   const status = connection.status === "banned" ? "reconnecting" : connection.status;
   const connected = t(`connection.${status}`);
@@ -103,17 +108,7 @@ export function frame({ name, title, middle, fills }, ...children) {
       route.screen === "projector"
         ? h("a.brand", { href: address(""), "aria-label": "Pyramid Race" }, brand)
         : link("", { class: "brand", "aria-label": "Pyramid Race" }, ...brand),
-      h(
-        ".middle",
-        null,
-        away
-          ? link(
-              `r/${room.info.code}`,
-              { class: "button small" },
-              t(room.racing ? "room.back_to_race" : "room.back"),
-            )
-          : middle,
-      ),
+      h(".middle", null, (route.screen !== "home" && wayBack()) || middle),
       h(".tools", null, [
         h("span.signal", { class: status, role: "img", "aria-label": connected, title: connected }),
         tool("help", t("howto.title"), showHowToPlay),
@@ -132,7 +127,10 @@ export function frame({ name, title, middle, fills }, ...children) {
   ]);
 }
 
-export const showHowToPlay = () => openDialog("howto.title", howToPlay);
+function showHowToPlay() {
+  const waiting = () => [h("p.note", null, t(howTo.failed ? "trouble.load" : "loading"))];
+  openDialog("howto.title", () => howTo.get()?.howToPlay() ?? waiting());
+}
 
 /** A plain message, and a way on. @param {string} text @param {() => unknown} [retry] */
 export function messageScreen(text, retry, retryLabel = t("retry")) {

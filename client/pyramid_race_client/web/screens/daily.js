@@ -3,24 +3,28 @@
 /** @import { Daily, DailyResult } from "../protocol.js" */
 import { goalSize } from "../game/game.js";
 import { matchesCommitment } from "../game/proof.js";
-import { request, screenData, screenState, session } from "../page/app.js";
+import { attempt, go, mayLeave, request, screenData, screenState, session } from "../page/app.js";
 import { h, redrawIn } from "../page/dom.js";
-import { saved } from "../page/saved.js";
 import { clockTime, date, number, t } from "../page/words.js";
-import { button, copy, figures, link, nameOf, panel, pending } from "../parts/controls.js";
+import { button, copy, figures, link, panel, pending } from "../parts/controls.js";
 import { frame } from "../parts/frame.js";
 import { shareable } from "../parts/invite.js";
-import { ruleSentences } from "../parts/options.js";
 import { medal, proof } from "../parts/outcome.js";
+import { ruleSentences } from "../parts/presets.js";
+import { nameOf } from "../parts/wording.js";
+import { Denied } from "../state/connection.js";
 
 const DAY_MS = 86_400_000;
+/** Longer than a request takes to arrive. */
+const SURELY_OPEN_MS = 10_000;
 
 /** Says how far the racer got, and nothing of which cards went. @param {Daily} daily @param {DailyResult} yours */
-function shareText({ day, rules }, { cleared, time_ms }) {
+function shareText({ day, rules, streak = 0 }, { cleared, time_ms }) {
   const goal = goalSize(rules);
   const filled = Math.floor((7 * cleared) / goal);
   const bar = "🟨".repeat(filled) + "⬜".repeat(7 - filled);
-  return `Pyramid Race · ${t("daily")} ${day}\n${bar} ${cleared}/${goal} · ${clockTime(time_ms)}\n${shareable("?daily")}`;
+  const run = streak > 1 ? ` · 🔥 ${t("daily.streak", { count: streak })}` : "";
+  return `Pyramid Race · ${t("daily")} ${day}\n${bar} ${cleared}/${goal} · ${clockTime(time_ms)}${run}\n${shareable("?daily")}`;
 }
 
 /** @param {Daily} daily */
@@ -49,31 +53,63 @@ function dayTable({ table, yours, entrants }) {
   ];
 }
 
-/** @param {Daily} daily @param {number} leftMs */
-function yourTry(daily, leftMs) {
-  const { tried, yours, rules } = daily;
-  const minutes = Math.ceil(leftMs / 60_000);
-  const play = () => {
-    saved.named = true;
-    request({ type: "play_daily" });
-  };
-  const result = yours && {
+/**
+ * Returns to the try of this day. Once the day is over, `play_daily` would spend the next day's.
+ * @param {string} day
+ * @param {() => void} reload
+ */
+async function resume(day, reload) {
+  const { room } = session;
+  if (room?.info.kind === "daily") return go(`r/${room.info.code}`);
+  const now = await session.ask({ type: "get_daily", day });
+  if (now.tried !== "racing") return reload();
+  if (now.closes_in_ms < SURELY_OPEN_MS) {
+    return session.roomElsewhere ? go(`r/${session.roomElsewhere}`) : reload();
+  }
+  if (!room || (await mayLeave())) await session.ask({ type: "play_daily" });
+}
+
+/** @param {Daily} daily @param {boolean} open */
+function aboutYourTry({ tried, yours, rules, too_fast }, open) {
+  if (too_fast) return t("daily.too_fast");
+  if (tried === "racing") return t("daily.under_way");
+  if (!yours) return t(open ? "daily.lead" : "daily.missed");
+  return t("daily.result", {
     count: yours.cleared,
     goal: goalSize(rules),
-    time: clockTime(yours.time_ms, 2),
-  };
-  return panel("", date(daily.day), [
-    h("p", null, result ? t("results.your_cards", result) : t("daily.lead")),
+    place: number(yours.place),
+  });
+}
+
+/** @param {Daily} daily @param {number} leftMs @param {() => void} reload */
+function yourTry(daily, leftMs, reload) {
+  const { day, tried, yours, rules, streak = 0 } = daily;
+  const open = leftMs > 0;
+  const minutes = Math.ceil(leftMs / 60_000);
+  const primary = { class: "primary" };
+  // Just after midnight, the try under way is the day before's.
+  const underWay =
+    tried === "racing" || (session.room?.info.kind === "daily" && session.room.racing);
+  const share = yours && (() => copy(shareText(open ? daily : { ...daily, streak: 0 }, yours)));
+  return panel("", date(day), [
+    h("p", null, aboutYourTry(daily, open)),
+    open &&
+      streak > 0 &&
+      h(
+        "p.streak",
+        null,
+        h("b", null, `🔥 ${t("daily.streak", { count: streak })}`),
+        tried === "no" && ` ${t("daily.keep_streak")}`,
+      ),
     h("p.note", null, ruleSentences(rules).join(" ")),
     h(".row", null, [
-      (tried === "racing" || (tried === "no" && leftMs > 0)) &&
-        button(t(tried === "no" ? "daily.play" : "daily.resume"), play, { class: "primary" }),
-      yours &&
-        button(t("daily.share"), () => copy(shareText(daily, yours)), {
-          class: "primary",
-          icon: "copy",
-        }),
-      leftMs > 0 &&
+      underWay
+        ? button(t("daily.resume"), () => attempt("resume", () => resume(day, reload)), primary)
+        : tried === "no" &&
+          open &&
+          button(t("daily.play"), () => request({ type: "play_daily" }), primary),
+      share && button(t("daily.share"), share, { ...primary, icon: "copy" }),
+      open &&
         h(
           "p.note",
           null,
@@ -83,33 +119,46 @@ function yourTry(daily, leftMs) {
   ]);
 }
 
+/** @param {string | null} day */
+async function loadDaily(day) {
+  const daily = await session.ask({ type: "get_daily", day: day ?? undefined });
+  const { commitment, reveal, closes_in_ms } = daily;
+  const fair = Boolean(commitment && reveal && matchesCommitment(commitment, reveal));
+  return { daily, fair, closesAt: performance.now() + closes_in_ms, welcome: session.server };
+}
+
+const todayLink = () => link("?daily", { class: "button small" }, t("daily.today"));
+
 /** @param {string | null} day Today if null. */
 export function dailyScreen(day) {
-  const state = screenData("daily", async () => {
-    const daily = await session.ask({ type: "get_daily", day: day ?? undefined });
-    const fair = Boolean(
-      daily.commitment && daily.reveal && matchesCommitment(daily.commitment, daily.reveal),
-    );
-    return { daily, fair, closesAt: performance.now() + daily.closes_in_ms };
-  });
+  const state = screenData("daily", () => loadDaily(day));
   const screen = { name: "page", title: t("daily") };
   const title = h("h1", null, t("daily"));
+  if (state.error instanceof Denied && state.error.code === "invalid") {
+    const why = h("p", { role: "alert" }, t("daily.no_such_day"));
+    return frame(screen, title, panel(".centred", null, why, todayLink()));
+  }
   if (!state.value) return frame(screen, title, pending(state));
-  const { daily, fair, closesAt } = state.value;
+  const { daily, fair, closesAt, welcome } = state.value;
   const leftMs = closesAt - performance.now();
   if (leftMs > 0) redrawIn(Math.min(leftMs, 30_000));
-  else if (!day) screenState(`after ${daily.day}`, state.reload);
+  else if (daily.closes_in_ms > 0) screenState(`after ${closesAt}`, state.reload);
+  // The page's clock stops while a device sleeps, and it reconnects on waking.
+  if (welcome !== session.server) {
+    state.value.welcome = session.server;
+    state.reload();
+  }
   const before = new Date(Date.parse(daily.day) - DAY_MS).toISOString().slice(0, 10);
   return frame(screen, [
     title,
-    yourTry(daily, leftMs),
+    yourTry(daily, leftMs, state.reload),
     panel("", t("daily.table"), dayTable(daily)),
     daily.commitment && proof(daily.commitment, daily.reveal, fair),
     h(
       ".row",
       null,
       link(`?daily=${before}`, { class: "button small" }, t("daily.before")),
-      day && link("?daily", { class: "button small" }, t("daily.today")),
+      leftMs <= 0 && todayLink(),
     ),
   ]);
 }

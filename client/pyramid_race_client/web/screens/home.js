@@ -1,33 +1,56 @@
 // The first screen: a name, and every way into a race.
 
-/** @import { ListedRoom, Request } from "../protocol.js" */
+/** @import { Changes, ListedRoom, Queued, Request } from "../protocol.js" */
 /** @import { Icon } from "../parts/artwork.js" */
-import { attempt, go, quickMatch, request, screenState, session } from "../page/app.js";
+import { attempt, go, leaveRoom, quickMatch, request, screenState, session } from "../page/app.js";
 import { h } from "../page/dom.js";
-import { confirmFirst, notify } from "../page/notices.js";
+import { lazy } from "../page/lazy.js";
+import { notify } from "../page/notices.js";
 import { saved } from "../page/saved.js";
 import { t } from "../page/words.js";
 import { face, icon } from "../parts/artwork.js";
-import { button, CODE_FIELD, entryForm, link, nameOf, panel } from "../parts/controls.js";
-import { frame, rename } from "../parts/frame.js";
-import { lessons } from "../parts/how-to-play.js";
-import { presetChoice, presetName, ruleSentences } from "../parts/options.js";
-import { DEFAULT_PRESET, LEVELS, PRESETS } from "../protocol.js";
-import { cleanCode } from "../state/routes.js";
+import { button, CODE_FIELD, entryForm, link, panel } from "../parts/controls.js";
+import { frame, wayBack } from "../parts/frame.js";
+import { newPlayerButton, rename, storageWarning } from "../parts/identity.js";
+import { levelChoice as levels, presetChoice, presetName, ruleSentences } from "../parts/presets.js";
+import { nameOf } from "../parts/wording.js";
+import { DEFAULT_PRESET, PRESETS } from "../protocol.js";
+import { inviteCode } from "../state/routes.js";
 
+export const levelChoice = levels;
 const BOTS = 3;
+/** @type {Changes} */
+const PRACTICE = {
+  players: 1,
+  undo: true,
+  hints: true,
+  retry: true,
+  countdown: 1,
+  time_limit: 3600,
+};
 
-/** The name as typed so far. */
-const draft = () =>
-  screenState("name", () => ({
-    name: /** @type {string | null} */ (null),
-    saving: Promise.resolve(true),
-  }));
+const eventForm = lazy(() => import("../parts/event-form.js"));
+
+const chosenPreset = () => (saved.preset in PRESETS ? saved.preset : DEFAULT_PRESET);
+
+/** Nobody is stuck for good, and nobody waits long for those who try again. @returns {Changes} */
+const lobbyOptions = () => ({ preset: chosenPreset(), retry: true, finish_window: 60 });
+
+/** @returns {Pick<Changes, "deals">} */
+const dealsAgainstBots = () =>
+  !saved.hasWon && chosenPreset() === DEFAULT_PRESET ? { deals: "easy" } : {};
+
+/** The name as typed and not yet saved. */
+const draft = () => screenState("name", () => ({ name: "", saving: Promise.resolve(true) }));
 
 function saveName() {
   const typed = draft();
-  const name = typed.name?.trim() || saved.name;
-  typed.saving = typed.saving.then(() => rename(name));
+  const { name } = typed;
+  typed.saving = typed.saving.then(async () => {
+    const done = await rename(name.trim() || saved.name);
+    if (done && typed.name === name) typed.name = "";
+    return done;
+  });
   return typed.saving;
 }
 
@@ -39,35 +62,20 @@ function begin(action) {
 function raceBots() {
   /** @type {Request[]} */
   const bots = Array(BOTS).fill({ type: "add_bot", level: saved.level });
-  const options = { ...PRESETS[saved.preset], players: BOTS + 1 };
+  const options = { ...lobbyOptions(), ...dealsAgainstBots(), players: BOTS + 1 };
   return request({ type: "create", options }, ...bots, { type: "ready" });
 }
 
-export function levelChoice() {
-  const onchange = (/** @type {{target: HTMLSelectElement}} */ { target }) =>
-    (saved.level = LEVELS[target.selectedIndex]);
-  const props = {
-    "aria-label": t("bots.level"),
-    value: saved.level,
-    title: t(`level.${saved.level}.help`),
-    onchange,
-  };
-  return h(
-    "select.field",
-    props,
-    LEVELS.map((level) => h("option", { value: level }, t(`level.${level}`))),
-  );
-}
+const practise = () =>
+  request({ type: "create", options: { preset: chosenPreset(), ...PRACTICE } }, { type: "start" });
 
-/** Leaves the saved player behind, for a shared computer. */
-export function newPlayerButton() {
-  const startAfresh = () => session.startAfresh();
-  return h(
-    "button.text-button",
-    { onclick: () => confirmFirst("name.new_player", startAfresh, { name: saved.name }) },
-    t("name.not_you"),
+const createLobby = () => request({ type: "create", options: lobbyOptions() });
+
+const hostEvent = () =>
+  eventForm.load().then(
+    (form) => form.showEventForm(lobbyOptions()),
+    () => notify(t("trouble.load")),
   );
-}
 
 function nameField() {
   const typed = draft();
@@ -88,6 +96,7 @@ function nameField() {
       saved.named && newPlayerButton(),
     ),
     h("input.field", props),
+    storageWarning(),
   ]);
 }
 
@@ -99,31 +108,39 @@ function menuItem(picture, key, action, style = "") {
   ]);
 }
 
+/** The rules and the bots' level: one line, until someone wants to change them. */
+function gameChoices() {
+  const preset = chosenPreset();
+  const summary = t("home.choices", {
+    preset: t(`preset.${preset}`),
+    level: t(`level.${saved.level}`),
+  });
+  return h("details.choices", null, [
+    h("summary", null, summary),
+    h(".stack.tight", null, [
+      presetChoice(preset, (chosen) => (saved.preset = chosen)),
+      h("p.note", null, ruleSentences(PRESETS[preset]).join(" ")),
+      h("label.row.apart.label", null, t("bots.level"), levels()),
+    ]),
+  ]);
+}
+
 function menu() {
-  const { preset } = saved;
-  const rules = PRESETS[preset] ?? PRESETS[DEFAULT_PRESET];
   const join = (/** @type {string} */ text) => {
-    const code = cleanCode(text);
+    const code = inviteCode(text);
     if (code) begin(() => go(`r/${code}`));
     else notify(t("error.no_such_room"));
   };
   return panel(".start", null, [
     nameField(),
-    h(".stack.tight", null, [
-      h("p.label", null, t("rules")),
-      presetChoice(preset, (chosen) => (saved.preset = chosen)),
-      h("p.note.preset-help", null, ruleSentences(rules).join(" ")),
+    h(".menu", null, [
+      menuItem("bot", "home.bots", raceBots, "primary"),
+      menuItem("people", "home.create", createLobby),
+      !session.server?.private && menuItem("bolt", "home.quick", () => quickMatch(chosenPreset())),
+      menuItem("hint", "home.practice", practise),
+      menuItem("screen", "home.event", hostEvent),
     ]),
-    h(".stack.tight", null, [
-      menuItem(
-        "people",
-        "home.create",
-        () => request({ type: "create", options: rules }),
-        "primary",
-      ),
-      h(".entry", null, menuItem("bot", "home.bots", raceBots), levelChoice()),
-      !session.server?.private && menuItem("bolt", "home.quick", () => quickMatch(preset)),
-    ]),
+    gameChoices(),
     h(".stack.tight", null, [
       h("label.label", { for: "code" }, t("home.have_code")),
       entryForm({ ...CODE_FIELD, id: "code" }, h("button.button", null, t("join")), join),
@@ -131,13 +148,18 @@ function menu() {
   ]);
 }
 
-/** @param {import("../protocol.js").Queued} queued */
-function searching({ preset, offer_bots }) {
-  const withBots = () => attempt("bots", () => session.queue(preset, { bots: true }));
+/** @param {Queued} queued */
+function searching({ preset, offer_bots, here = 0 }) {
+  const details = { levels: Array(BOTS).fill(saved.level), retry: true, ...dealsAgainstBots() };
+  const withBots = () => attempt("bots", () => session.queue(preset, { bots: true, ...details }));
+  const company = [
+    here > 0 && t("quick.here", { count: here }),
+    offer_bots && t(here ? "quick.nobody" : "quick.alone"),
+  ];
   return panel(".start.centred.searching", t("home.quick"), [
     h("p.waiting", { role: "status" }, t("quick.searching", { preset: t(`preset.${preset}`) })),
-    h("p.note", { role: "status" }, offer_bots && t("quick.nobody")),
-    h(".row", null, [
+    h("p.note", { role: "status" }, company.filter(Boolean).join(" ")),
+    h(".row.centred", null, [
       offer_bots && button(t("quick.bots"), withBots, { class: "primary", icon: "bot" }),
       button(t("cancel"), () => session.unqueue(), {
         mount: (/** @type {HTMLElement} */ element) => element.focus(),
@@ -146,15 +168,34 @@ function searching({ preset, offer_bots }) {
   ]);
 }
 
+/** The one thing to do before any other: to go back to one's room, or to learn the game. */
+function offer() {
+  const back = wayBack({ class: "button primary" });
+  if (back) {
+    return h(".offer", null, [
+      h("p", null, t(session.room?.racing ? "home.racing" : "home.in_room")),
+      h(".row", null, back, session.room && button(t("room.leave"), leaveRoom)),
+    ]);
+  }
+  if (saved.taught || saved.hasWon) return null;
+  return h(".offer", null, [
+    h("p", null, t("home.learn.ask")),
+    h(".row", null, [
+      link("?learn", { class: "button" }, icon("play"), t("home.learn")),
+      h("button.text-button", { onclick: () => (saved.taught = true) }, t("home.learn.skip")),
+    ]),
+  ]);
+}
+
 /** @param {ListedRoom} room */
-function listed({ code, phase, options, names, seated, watchers }) {
+function listed({ code, kind, phase, options, names, seated, watchers }) {
   const facts = [
     presetName(options),
     t(`phase.${phase}`),
     `${seated}/${options.players}`,
     watchers && t("watching", { count: watchers }),
   ];
-  const open = phase === "lobby" && seated < options.players;
+  const open = kind === "lobby" && ["lobby", "results"].includes(phase) && seated < options.players;
   const enter = (/** @type {string} */ query) => () => begin(() => go(`r/${code}${query}`));
   return h("li.listed", { key: code }, [
     h("div", null, [
@@ -185,6 +226,7 @@ export function homeScreen() {
       h(".emblem-cards", { "aria-hidden": true }, cards),
       h("h1", null, t("home.title")),
       h("p", null, t("home.lead")),
+      offer(),
     ]),
     queued ? searching(queued) : menu(),
     h(
@@ -197,6 +239,5 @@ export function homeScreen() {
     open &&
       listing.length > 0 &&
       panel(".wide", t("home.public"), h("ul.listing", null, listing.map(listed))),
-    panel(".wide", t("howto.title"), lessons()),
   ]);
 }

@@ -5,10 +5,11 @@ import { screenData, screenState, session } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { saved } from "../page/saved.js";
 import { t } from "../page/words.js";
-import { figures, nameOf, panel, pending } from "../parts/controls.js";
+import { figures, panel, pending } from "../parts/controls.js";
 import { frame } from "../parts/frame.js";
-import { presetChoice } from "../parts/options.js";
 import { medal } from "../parts/outcome.js";
+import { presetChoice } from "../parts/presets.js";
+import { nameOf } from "../parts/wording.js";
 
 /** @param {Leaderboard} board */
 function leaders({ leaders }) {
@@ -29,8 +30,11 @@ export function leaderboardScreen() {
   const shown = screenState("preset", () => ({ preset: saved.preset }));
   const { preset } = shown;
   const board = screenData(preset, () => session.ask({ type: "get_leaderboard", preset }));
-  return frame({ name: "page", title: t("leaderboard") }, [
-    h("h1", null, t("leaderboard")),
+  const screen = { name: "page", title: t("leaderboard") };
+  const title = h("h1", null, t("leaderboard"));
+  if (session.server?.private) return frame(screen, title, pending(board));
+  return frame(screen, [
+    title,
     panel("", null, [
       presetChoice(preset, (chosen) => (shown.preset = chosen)),
       board.value ? leaders(board.value) : pending(board),

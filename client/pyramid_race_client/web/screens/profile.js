@@ -1,34 +1,26 @@
 // The player's own figures and history, and the keeping of their identity.
 
-/** @import { PastRace, Profile } from "../protocol.js" */
+/** @import { Best, PastRace, Profile } from "../protocol.js" */
 import { goalSize } from "../game/game.js";
-import { attempt, followAddress, request, screenData, screenState, session } from "../page/app.js";
-import { h, redrawIn } from "../page/dom.js";
-import { confirmFirst, notify } from "../page/notices.js";
+import { attempt, mayLeave, request, screenData, session } from "../page/app.js";
+import { h } from "../page/dom.js";
+import { confirmed, notify } from "../page/notices.js";
 import { saved } from "../page/saved.js";
 import { clockTime, date, number, t } from "../page/words.js";
-import {
-  button,
-  CODE_FIELD,
-  entryForm,
-  figures,
-  link,
-  nameOf,
-  panel,
-  pending,
-} from "../parts/controls.js";
-import { frame, rename } from "../parts/frame.js";
-import { presetName } from "../parts/options.js";
-import { cleanCode, spellCode } from "../state/routes.js";
-import { newPlayerButton } from "./home.js";
+import { button, entryForm, figures, link, panel, pending } from "../parts/controls.js";
+import { devicesPanel } from "../parts/devices.js";
+import { frame } from "../parts/frame.js";
+import { newPlayerButton, rename } from "../parts/identity.js";
+import { presetName, ruleSentences } from "../parts/presets.js";
+import { nameOf } from "../parts/wording.js";
 
 /** @param {Profile} profile */
-function totals({ races, wins, firsts, best_time_ms, ratings }) {
+function totals({ races, wins, firsts, streak, ratings }) {
   const facts = [
     [t("column.races"), number(races)],
     [t("profile.wins"), number(wins)],
     [t("profile.firsts"), number(firsts)],
-    [t("profile.best_time"), best_time_ms === null ? "–" : clockTime(best_time_ms, 2)],
+    [t("profile.streak"), t("days", { count: streak ?? 0 })],
     ...ratings.map(({ preset, rating, provisional }) => [
       `${t("column.rating")}: ${t(`preset.${preset}`)}`,
       `${rating}${provisional ? "?" : ""}`,
@@ -50,8 +42,11 @@ function pastRace(past) {
     .filter(Boolean)
     .join(" · ");
   const title = [
-    past.sealed ? kind : link(`races/${past.race}`, null, kind),
-    h("p.note", null, date(past.finished_at)),
+    link(past.sealed ? `?daily=${past.daily}` : `races/${past.race}`, null, kind),
+    h("p.note", null, [
+      date(past.daily ?? past.finished_at),
+      past.report && [" · ", link(`reports/${past.report}`, null, t("profile.report"))],
+    ]),
   ];
   return {
     cells: [
@@ -79,57 +74,36 @@ function history(profile) {
   ];
 }
 
-function devices() {
-  const made = screenState("link code", () => ({ code: "", until: 0 }));
-  const leftMs = made.until - performance.now();
-  if (leftMs > 0) redrawIn(1000);
-  const makeCode = () =>
-    attempt("link code", async () => {
-      const { code, expires_ms } = await session.ask({ type: "get_link_code" });
-      Object.assign(made, { code, until: performance.now() + expires_ms });
-    });
-  const adopt = async (/** @type {string} */ text) => {
-    if (!(await attempt("adopt", () => session.adopt(cleanCode(text))))) return;
-    saved.named = true;
-    followAddress();
-    notify(t("profile.adopted", { name: saved.name }));
-  };
-  return panel("", t("profile.devices"), [
-    h("p.note", null, t("profile.devices.help")),
-    leftMs > 0
-      ? h(
-          "div",
-          { role: "status" },
-          h("p.invite-code.copyable", null, spellCode(made.code)),
-          h("p.note", { "aria-live": "off" }, t("profile.code_lasts", { time: clockTime(leftMs) })),
-        )
-      : h(".row", null, button(t("profile.get_code"), makeCode)),
-    h(".stack.tight", null, [
-      h("label.label", { for: "link-code" }, t("profile.have_code")),
-      entryForm(
-        { ...CODE_FIELD, id: "link-code", placeholder: "XXXX-XXXX-XXXX" },
-        h("button.button", null, t("options.use")),
-        adopt,
-      ),
-      h("p.note", null, t("profile.have_code.help")),
-    ]),
-  ]);
+/** @param {Profile} profile */
+function personalBests({ bests = [] }) {
+  const best = (/** @type {Best} */ { rules, time_ms, race }) =>
+    h("div", { title: ruleSentences(rules).join(" ") }, [
+      h("dt", null, presetName(rules)),
+      h("dd", null, link(`races/${race}`, null, clockTime(time_ms, 2))),
+    ]);
+  return bests.length > 0 && panel("", t("profile.bests"), h("dl.totals", null, bests.map(best)));
 }
 
 async function forget() {
-  if (await request({ type: "forget" })) notify(t("profile.forgotten"));
+  if ((await mayLeave()) && (await confirmed("profile.forget"))) await request({ type: "forget" });
+}
+
+/** @param {string} name */
+async function saveName(name) {
+  const before = saved.name;
+  await rename(name);
+  if (saved.name !== before && !session.room?.you.alias) notify(t("name.saved"));
 }
 
 export function profileScreen() {
   const state = screenData("profile", () => session.ask({ type: "get_profile" }));
   const { player, muted } = session;
-  const saveName = async (/** @type {string} */ name) =>
-    void ((await rename(name)) && notify(t("name.saved")));
   const unmuteAll = () =>
     request(...muted.map((id) => /** @type {const} */ ({ type: "mute", player: id, on: false })));
   return frame({ name: "page", title: t("profile") }, [
     h("h1", null, player ? [nameOf(player), h("small.tag", null, `#${player.tag}`)] : t("profile")),
     panel("", null, state.value ? totals(state.value) : pending(state)),
+    state.value && personalBests(state.value),
     state.value && panel("", t("profile.history"), history(state.value)),
     panel("", t("name.yours"), [
       entryForm(
@@ -138,12 +112,12 @@ export function profileScreen() {
         saveName,
       ),
     ]),
-    devices(),
+    devicesPanel(),
     h(".row.apart", null, [
       newPlayerButton(),
       muted.length > 0 &&
         button(t("profile.unmute_all", { count: muted.length }), unmuteAll, { class: "small" }),
-      button(t("profile.forget"), () => confirmFirst("profile.forget", forget), {
+      button(t("profile.forget"), forget, {
         class: "small danger",
       }),
     ]),

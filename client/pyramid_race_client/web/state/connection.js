@@ -54,7 +54,7 @@ export class Connection {
   open() {
     this.#hangUp();
     const socket = (this.#socket = this.openSocket());
-    socket.onopen = () => socket.send(JSON.stringify(this.owner.hello()));
+    socket.onopen = () => this.#greet();
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     socket.onclose = (event) => this.drop(event.code);
     this.#deadline = setTimeout(() => this.drop(), OPENING_MS);
@@ -136,6 +136,11 @@ export class Connection {
     });
   }
 
+  #greet() {
+    this.#socket?.send(JSON.stringify(this.owner.hello()));
+    this.#deadline ||= setTimeout(() => this.drop(), OPENING_MS);
+  }
+
   /** @param {Message} message */
   #receive(message) {
     clearTimeout(this.#deadline);
@@ -143,7 +148,12 @@ export class Connection {
     if (message.type === "welcome") return this.#welcome(message);
     if (this.status !== "connected") {
       this.reason = message.type === "error" ? message.code : null;
-      return this.drop();
+      const wait = message.type === "error" && message.retry_ms;
+      if (!wait) return this.drop();
+      // A cookie outlasts only a few handshakes without a welcome, so this socket is kept.
+      this.status = "reconnecting";
+      this.#timer = setTimeout(() => this.#greet(), wait);
+      return this.owner.dropped(0);
     }
     const ref = "ref" in message ? message.ref : null;
     if (ref === 0) return;

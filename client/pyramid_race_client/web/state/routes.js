@@ -3,15 +3,31 @@
 /**
  * @typedef {{screen: "room" | "projector", code: string, watch: boolean}
  *   | {screen: "replay", race: string}
- *   | {screen: "report" | "club", id: string}
+ *   | {screen: "report", id: string}
+ *   | {screen: "club", id: string, season: number | null}
  *   | {screen: "review", race: string, seat: number}
- *   | {screen: "home" | "daily" | "leaderboard" | "profile", day: string | null}} Route
+ *   | {screen: "home" | "daily" | "leaderboard" | "profile" | "learn", day: string | null}} Route
  */
 
-/** The code in a whole link, or in a code typed in any case, with spaces or dashes. @param {string} text */
-export function cleanCode(text) {
-  const code = /\/r\/([^/?#]+)[^]*$/i.exec(text)?.[1].replace(/%[\da-f]{2}/gi, "") ?? text;
-  return code.replace(/[^\p{L}\p{N}]/gu, "").toUpperCase();
+/** A code as typed, in any case or width, with spaces or dashes. @param {string} text */
+export const cleanCode = (text) =>
+  text
+    .normalize("NFKC")
+    .replace(/[^\p{L}\p{N}]/gu, "")
+    .toUpperCase();
+
+/** From the surest sign of a code to the least: a link, the codes' own letters, two groups of four. */
+const INVITE_PATTERNS = [
+  /\/r\/((?:[\w-]|%[\da-f]{2})+)/i,
+  /\b([FHJKLMQRWXY2346789]{4}[\s\p{Pd}]*[FHJKLMQRWXY2346789]{4})\b/iu,
+  /\b(\w{4}\p{Pd}\w{4})\b/u,
+];
+
+/** The code in whatever was pasted: a link or a code, also among other words. @param {string} pasted */
+export function inviteCode(pasted) {
+  const text = pasted.normalize("NFKC");
+  const found = INVITE_PATTERNS.map((pattern) => pattern.exec(text)?.[1]).find(Boolean);
+  return cleanCode((found ?? text).replace(/%[\da-f]{2}/gi, ""));
 }
 
 /** In groups of four, for reading aloud. @param {string} code */
@@ -23,15 +39,17 @@ export function routeOf(url, root) {
   const query = url.searchParams;
   if (folder.toLowerCase() === "r" && name) {
     const screen = query.has("projector") ? "projector" : "room";
-    return { screen, code: cleanCode(`/r/${name}`), watch: query.has("watch") };
+    return { screen, code: inviteCode(`/r/${name}`), watch: query.has("watch") };
   }
   if (folder === "races" && name) {
     const seat = Number(query.get("review"));
     return seat ? { screen: "review", race: name, seat } : { screen: "replay", race: name };
   }
   if (folder === "reports" && name) return { screen: "report", id: name };
-  if (folder === "clubs" && name) return { screen: "club", id: name };
-  const views = /** @type {const} */ (["daily", "leaderboard", "profile"]);
+  if (folder === "clubs" && name) {
+    return { screen: "club", id: name, season: Number(query.get("season")) || null };
+  }
+  const views = /** @type {const} */ (["daily", "leaderboard", "profile", "learn"]);
   return {
     screen: views.find((view) => query.has(view)) ?? "home",
     day: query.get("daily") || null,

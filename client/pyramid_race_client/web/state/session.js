@@ -5,13 +5,16 @@ import { Connection, Denied } from "./connection.js";
 import { RoomState } from "./room.js";
 
 const DELETED = 4003;
+const SIGNED_OUT = 4004;
 
 /**
  * @typedef {object} Listener
  * @property {() => void} changed
  * @property {(code: string) => void} entered A room's first snapshot has come.
  * @property {(error: unknown) => void} failed
- * @property {() => void} forgotten The player is gone, and the next one needs a name.
+ * @property {(byCookie: boolean) => void} recognised We are another player than we thought.
+ * @property {(why: "deleted" | "signed_out" | "unknown", token: string | null) => void} forgotten
+ *   The player of this token is gone, and it must not be used again.
  *
  * @typedef {{token: string | null, name: string}} Credentials
  */
@@ -35,6 +38,9 @@ export class Session {
   #leaving = 0;
   /** A room that was left, until the server has heard so. @type {string | null} */
   #abandoned = null;
+  /** The token and the name with which the present connection was greeted. @type {Credentials} */
+  #greeted = { token: null, name: "" };
+  #firstVersion = "";
   #browsing = false;
   #resend = 0;
   #instance = String(Math.random()).slice(2);
@@ -51,14 +57,11 @@ export class Session {
     this.connection = new Connection(openSocket, {
       hello: () => {
         const { name, token } = credentials;
-        const role = screen ? { screen } : { restart: true, sync: true, cookie: true, brief: true };
-        return {
-          type: "hello",
-          name,
-          token: token ?? undefined,
-          instance: this.#instance,
-          ...role,
-        };
+        this.#greeted = { name, token };
+        // A token that the server no longer knows must not quietly become a player of the same name.
+        const who = token ? { token, known_only: !screen } : { name };
+        const role = screen ? { screen, cookie: Boolean(token) } : { restart: true, sync: true, cookie: true, brief: true };
+        return { type: "hello", instance: this.#instance, ...who, ...role };
       },
       receive: (message) => {
         this.#receive(message);
@@ -66,7 +69,9 @@ export class Session {
       },
       dropped: (closeCode) => {
         this.#synced = false;
-        if (closeCode === DELETED) this.#forgetPlayer();
+        if (closeCode === DELETED) this.#forgetPlayer("deleted");
+        else if (closeCode === SIGNED_OUT) this.#forgetPlayer("signed_out");
+        else if (this.connection.reason === "no_such_player") this.#forgetPlayer("unknown");
         listener.changed();
       },
     });
@@ -74,6 +79,14 @@ export class Session {
 
   get isHost() {
     return this.player !== null && this.room?.info.host === this.player.id;
+  }
+
+  /** Whether the server has newer files for this page, and nothing would be lost by loading them. */
+  get shouldReload() {
+    const { server, room, queued } = this;
+    const outdated = this.#firstVersion && server?.client_version !== this.#firstVersion;
+    const busy = room ? !this.#synced || (room.race && !room.race.results) : this.#wanted;
+    return Boolean(outdated && !busy && !queued && !this.#abandoned);
   }
 
   /** The room in which the player has a place, if this page is in none. */
@@ -127,7 +140,12 @@ export class Session {
   /** @param {wire.Preset} preset @param {Partial<wire.QueueRequest>} details */
   async queue(preset, details = {}) {
     this.leave();
-    await this.ask({ type: "queue", preset, ...details });
+    try {
+      await this.ask({ type: "queue", preset, ...details });
+    } catch (error) {
+      if (!details.bots) this.queued = null;
+      throw error;
+    }
   }
 
   unqueue() {
@@ -142,16 +160,21 @@ export class Session {
     this.#browsing = on;
   }
 
-  /** Becomes the player who made a link code. @param {string} code */
+  /** Becomes the player who made a link code or a recovery key. @param {string} code */
   async adopt(code) {
     await this.ask({ type: "adopt", code });
     this.#exit();
   }
 
-  /** Leaves the present player behind, and connects as a new one. */
-  startAfresh() {
-    this.connection.send({ type: "leave" });
-    this.connection.drop(DELETED);
+  /** Ends this browser's token and cookie. The server then closes every tab's connection. */
+  async signOut() {
+    this.leave();
+    await this.ask({ type: "sign_out" });
+  }
+
+  /** Connects anew if another tab has changed the token. */
+  followCredentials() {
+    if (this.credentials.token !== this.#greeted.token) this.connection.drop();
   }
 
   /** Shows a legal move at once, and sends it when it can. @param {wire.Move} move */
@@ -164,13 +187,12 @@ export class Session {
   #receive(message) {
     switch (message.type) {
       case "welcome":
-        this.server = message;
-        this.#identify(message);
+        this.#welcome(message);
         if (this.#abandoned) this.#leaveLate(this.#abandoned);
         this.#rejoin();
         if (this.#browsing && !message.private) this.connection.send({ type: "browse" });
         if (this.queued) this.queue(this.queued.preset).catch(this.listener.failed);
-        return void (this.queued = null);
+        return;
       case "identity":
         return this.#identify(message);
       case "me":
@@ -197,13 +219,32 @@ export class Session {
     this.player = player;
     this.muted = muted;
     this.credentials.name = player.name;
-    if (token) this.credentials.token = token;
+    if (token) this.credentials.token = this.#greeted.token = token;
   }
 
-  #forgetPlayer() {
-    this.credentials.token = this.player = this.queued = null;
+  /** @param {wire.Welcome} welcome */
+  #welcome(welcome) {
+    const { player } = welcome;
+    const replaced = this.player && this.player.id !== player.id;
+    const byCookie = !this.#greeted.token && player.name !== this.#greeted.name;
+    if (replaced) this.#dropPlayer();
+    this.server = welcome;
+    this.#firstVersion ||= welcome.client_version ?? "";
+    this.#identify(welcome);
+    if (replaced || byCookie) queueMicrotask(() => this.listener.recognised(byCookie));
+  }
+
+  /** @param {Parameters<Listener["forgotten"]>[0]} why */
+  #forgetPlayer(why) {
+    this.connection.reason = null;
+    this.#dropPlayer();
+    this.listener.forgotten(why, this.#greeted.token);
+  }
+
+  #dropPlayer() {
+    this.player = this.me = this.queued = this.#abandoned = null;
+    this.muted = [];
     this.#exit();
-    this.listener.forgotten();
   }
 
   async #sendLeave() {
