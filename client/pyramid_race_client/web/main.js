@@ -118,6 +118,7 @@ followAddress();
 mount(/** @type {Element} */ (document.getElementById("app")), () => [screen(), ...notices()]);
 // Fetched now, so that it is there by the first press.
 room.prefetch();
+import("./parts/input.js").then(({ playByKey }) => addEventListener("keydown", playByKey));
 
 guardTaps();
 guardTyping();

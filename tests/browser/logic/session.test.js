@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { cleanCode, routeOf } from "#web/state/routes.js";
 import { Session } from "#web/state/session.js";
 import { game, race, room } from "./samples.js";
 
@@ -9,6 +10,7 @@ const WELCOME = {
   muted: [],
   limits: { message_bytes: 4096 },
   token: "secret",
+  client_version: "one",
 };
 const SNAPSHOT = { type: "snapshot", messages: [room(), { type: "you", seat: 1 }, race(), game()] };
 
@@ -22,24 +24,31 @@ function racing(t) {
     sockets.push(socket);
     return socket;
   };
+  const credentials = { token: null, name: "Ada" };
+  const forgotten = [];
   const listener = {
     changed() {},
     entered() {},
-    forgotten() {},
+    recognised() {},
+    forgotten(why) {
+      forgotten.push(why);
+      credentials.token = null;
+    },
     failed: (error) => failures.push(error.code),
   };
-  const session = new Session(openSocket, { token: null, name: "Ada" }, listener);
+  const session = new Session(openSocket, credentials, listener);
   const hear = (message) => sockets.at(-1).onmessage({ data: JSON.stringify(message) });
   const sent = (type) => sockets.at(-1).sent.filter((message) => message.type === type);
-  const greet = () => {
+  const greet = (answer = WELCOME) => {
     sockets.at(-1).onopen();
-    hear(WELCOME);
+    hear(answer);
   };
   session.connection.open();
   session.join("CODE");
   greet();
   hear(SNAPSHOT);
-  return { session, sockets, failures, hear, sent, greet, wait: (ms) => t.mock.timers.tick(ms) };
+  const wait = (ms) => t.mock.timers.tick(ms);
+  return { session, sockets, failures, forgotten, hear, sent, greet, wait };
 }
 
 test("a silent link is replaced, and moves made meanwhile follow the snapshot", (t) => {
@@ -111,4 +120,107 @@ test("a request over the size limit is refused here, and one cut off says so", a
   const asked = session.ask({ type: "ready" });
   sockets[0].onclose({ code: 1006 });
   await assert.rejects(asked, { code: "offline" });
+});
+
+test("a token that the server does not know is dropped, and makes no namesake", (t) => {
+  const { sockets, forgotten, sent, greet, wait } = racing(t);
+  sockets[0].onclose({ code: 1006 });
+  wait(250);
+  greet({ type: "error", code: "no_such_player" });
+  const [hello] = sockets[1].sent;
+  assert.deepEqual([hello.known_only, hello.name, forgotten], [true, undefined, ["unknown"]]);
+  wait(500);
+  greet();
+  assert.deepEqual([sent("hello")[0].token, sent("join")], [undefined, []]);
+});
+
+test("a hello that is refused for now is sent again on the same socket", (t) => {
+  const { session, sockets, sent, hear, greet, wait } = racing(t);
+  sockets[0].onclose({ code: 1006 });
+  wait(250);
+  greet({ type: "error", code: "too_fast", retry_ms: 2000 });
+  wait(2000);
+  assert.deepEqual([sockets.length, sent("hello").length], [2, 2]);
+  hear(WELCOME);
+  assert.equal(session.connection.status, "connected");
+});
+
+for (const [when, noticed] of [
+  ["while offline", true],
+  ["over a link that is about to be found dead", false],
+]) {
+  test(`a leave made ${when} is sent on reconnecting, and once only`, async (t) => {
+    const { session, sockets, hear, sent, greet, wait } = racing(t);
+    const reconnect = async () => {
+      sockets.at(-1).onclose?.({ code: 1006 });
+      await new Promise(setImmediate);
+      wait(250);
+      greet();
+    };
+    if (noticed) sockets[0].onclose({ code: 1006 });
+    session.leave();
+    await reconnect();
+    assert.deepEqual(
+      sockets[1].sent.map(({ type }) => type),
+      ["hello", "join", "leave"],
+    );
+    hear(SNAPSHOT);
+    hear({ type: "me", player: WELCOME.player, muted: [], room: "CODE" });
+    assert.deepEqual([session.room, session.roomElsewhere], [null, null]);
+    hear({ type: "ok", ref: sent("leave")[0].ref });
+    await reconnect();
+    assert.deepEqual(sent("leave"), []);
+  });
+}
+
+test("a race is at stake, and so is a seat among people, but not one among bots", (t) => {
+  const { session, hear } = racing(t);
+  const lobbyWith = (other) => {
+    const seats = [{ player: "p", seat: 1 }, other];
+    const messages = [{ ...room(), kind: "lobby", phase: "lobby", seats }];
+    hear({ type: "snapshot", messages: [...messages, { type: "you", seat: 1 }] });
+    return session.stake;
+  };
+  assert.deepEqual(
+    [session.stake, lobbyWith({ player: "q" }), lobbyWith({ player: "q", level: "easy" })],
+    ["race", "seat", null],
+  );
+});
+
+test("an upgraded server reloads the page between races only", (t) => {
+  const { session, sockets, hear, greet, wait } = racing(t);
+  assert.equal(session.shouldReload, false);
+  sockets[0].onclose({ code: 1012 });
+  wait(250);
+  greet({ ...WELCOME, client_version: "two" });
+  assert.equal(session.shouldReload, false);
+  hear(SNAPSHOT);
+  assert.equal(session.shouldReload, false);
+  hear({ type: "results", race: "race", standings: [] });
+  assert.equal(session.shouldReload, true);
+});
+
+test("an invite is found among other words, and in full-width letters", () => {
+  for (const pasted of [
+    "https://a.example/r/FHJK2346 see you there",
+    "Join me (https://a.example/r/fhjk2346).",
+    "https://a.example/r/FHJK 2346",
+    "Invite code: FHJK-2346",
+    "code fhjk 2346, come quickly",
+    "ＦＨＪＫ－２３４６",
+  ]) {
+    assert.equal(cleanCode(pasted), "FHJK2346", pasted);
+  }
+  assert.equal(cleanCode("Invite code: ABCD-EFGH"), "ABCDEFGH");
+});
+
+test("reports and clubs have addresses, also under a sub-path", () => {
+  const root = new URL("https://a.example/games/");
+  assert.deepEqual(
+    ["reports/abc", "clubs/abc?season=2"].map((path) => routeOf(new URL(path, root), root)),
+    [
+      { screen: "report", id: "abc" },
+      { screen: "club", id: "abc", season: 2 },
+    ],
+  );
 });

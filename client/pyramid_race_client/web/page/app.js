@@ -26,7 +26,7 @@ const ENTERING = ["create", "play_daily"];
 
 export const projecting = route.screen === "projector";
 // A projector changes nothing that this browser has saved.
-const credentials = projecting ? { token: saved.token, name: "" } : saved;
+const credentials = projecting ? { token: null, name: "" } : saved;
 
 export const session = new Session(
   () => new WebSocket(new URL("ws", root).href.replace(/^http/, "ws"), "pyramid.v1.json"),

@@ -5,7 +5,7 @@ import { h, redrawIn } from "../page/dom.js";
 import { confirmed, notify } from "../page/notices.js";
 import { root, saved } from "../page/saved.js";
 import { clockTime, t } from "../page/words.js";
-import { cleanCode, spellCode } from "../state/routes.js";
+import { plainCode, spellCode } from "../state/routes.js";
 import { button, CODE_FIELD, copy, entryForm, panel } from "./controls.js";
 import { storageWarning } from "./identity.js";
 
@@ -64,7 +64,7 @@ async function adopt(text) {
     const { races } = await session.ask({ type: "get_profile" });
     if (races && !(await confirmed("profile.adopt", { name: saved.name, count: races }))) return;
     if (!(await mayLeave())) return;
-    await session.adopt(cleanCode(text));
+    await session.adopt(plainCode(text));
     saved.named = true;
     followAddress();
     notify(t("profile.adopted", { name: saved.name }));

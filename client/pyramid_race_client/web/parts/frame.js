@@ -2,7 +2,7 @@
 
 /** @import { Entry } from "../game/table.js" */
 /** @import { Child } from "../page/dom.js" */
-import { address, route, session } from "../page/app.js";
+import { address, projecting, route, session } from "../page/app.js";
 import { showTitle } from "../page/attention.js";
 import { unlockSound } from "../page/cues.js";
 import { h, redraw } from "../page/dom.js";
@@ -129,7 +129,12 @@ export function frame({ name, title, middle, fills }, ...children) {
 
 function showHowToPlay() {
   const waiting = () => [h("p.note", null, t(howTo.failed ? "trouble.load" : "loading"))];
-  openDialog("howto.title", () => howTo.get()?.howToPlay() ?? waiting());
+  const learn = () =>
+    !session.room &&
+    !projecting &&
+    route.screen !== "learn" &&
+    link("?learn", { class: "button primary" }, t("home.learn"));
+  openDialog("howto.title", () => [learn(), ...(howTo.get()?.howToPlay() ?? waiting())]);
 }
 
 /** A plain message, and a way on. @param {string} text @param {() => unknown} [retry] */

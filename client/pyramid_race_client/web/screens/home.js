@@ -12,10 +12,15 @@ import { face, icon } from "../parts/artwork.js";
 import { button, CODE_FIELD, entryForm, link, panel } from "../parts/controls.js";
 import { frame, wayBack } from "../parts/frame.js";
 import { newPlayerButton, rename, storageWarning } from "../parts/identity.js";
-import { levelChoice as levels, presetChoice, presetName, ruleSentences } from "../parts/presets.js";
+import {
+  levelChoice as levels,
+  presetChoice,
+  presetName,
+  ruleSentences,
+} from "../parts/presets.js";
 import { nameOf } from "../parts/wording.js";
 import { DEFAULT_PRESET, PRESETS } from "../protocol.js";
-import { inviteCode } from "../state/routes.js";
+import { cleanCode } from "../state/routes.js";
 
 export const levelChoice = levels;
 const BOTS = 3;
@@ -127,7 +132,7 @@ function gameChoices() {
 
 function menu() {
   const join = (/** @type {string} */ text) => {
-    const code = inviteCode(text);
+    const code = cleanCode(text);
     if (code) begin(() => go(`r/${code}`));
     else notify(t("error.no_such_room"));
   };

@@ -10,7 +10,7 @@
  */
 
 /** A code as typed, in any case or width, with spaces or dashes. @param {string} text */
-export const cleanCode = (text) =>
+export const plainCode = (text) =>
   text
     .normalize("NFKC")
     .replace(/[^\p{L}\p{N}]/gu, "")
@@ -18,16 +18,16 @@ export const cleanCode = (text) =>
 
 /** From the surest sign of a code to the least: a link, the codes' own letters, two groups of four. */
 const INVITE_PATTERNS = [
-  /\/r\/((?:[\w-]|%[\da-f]{2})+)/i,
+  /\/r\/(\w{4}\s\w{4}\b|[\w-]+)/i,
   /\b([FHJKLMQRWXY2346789]{4}[\s\p{Pd}]*[FHJKLMQRWXY2346789]{4})\b/iu,
   /\b(\w{4}\p{Pd}\w{4})\b/u,
 ];
 
 /** The code in whatever was pasted: a link or a code, also among other words. @param {string} pasted */
-export function inviteCode(pasted) {
-  const text = pasted.normalize("NFKC");
+export function cleanCode(pasted) {
+  const text = pasted.normalize("NFKC").replace(/%[\da-f]{2}/gi, "");
   const found = INVITE_PATTERNS.map((pattern) => pattern.exec(text)?.[1]).find(Boolean);
-  return cleanCode((found ?? text).replace(/%[\da-f]{2}/gi, ""));
+  return plainCode(found ?? text);
 }
 
 /** In groups of four, for reading aloud. @param {string} code */
@@ -39,7 +39,7 @@ export function routeOf(url, root) {
   const query = url.searchParams;
   if (folder.toLowerCase() === "r" && name) {
     const screen = query.has("projector") ? "projector" : "room";
-    return { screen, code: inviteCode(`/r/${name}`), watch: query.has("watch") };
+    return { screen, code: cleanCode(`/r/${name}`), watch: query.has("watch") };
   }
   if (folder === "races" && name) {
     const seat = Number(query.get("review"));

@@ -60,7 +60,9 @@ export class Session {
         this.#greeted = { name, token };
         // A token that the server no longer knows must not quietly become a player of the same name.
         const who = token ? { token, known_only: !screen } : { name };
-        const role = screen ? { screen, cookie: Boolean(token) } : { restart: true, sync: true, cookie: true, brief: true };
+        const role = screen
+          ? { screen, cookie: Boolean(token) }
+          : { restart: true, sync: true, cookie: true, brief: true };
         return { type: "hello", instance: this.#instance, ...who, ...role };
       },
       receive: (message) => {
