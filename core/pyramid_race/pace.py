@@ -1,7 +1,7 @@
 """Tells play that is faster than any person's."""
 
 from collections.abc import Iterable
-from itertools import pairwise
+from operator import sub
 from statistics import median
 
 from pyramid_race.cards import DRAW, REDEAL, RESTART, UNDO
@@ -9,7 +9,7 @@ from pyramid_race.move_log import TimedMove
 
 LEAST_REMOVALS = 10
 LEAST_HUMAN_GAP_MS = 200
-_NOT_REMOVALS = (DRAW, REDEAL, UNDO, RESTART)
+_NOT_REMOVALS = frozenset((DRAW, REDEAL, UNDO, RESTART))
 
 
 def is_too_fast(moves: Iterable[TimedMove]) -> bool:
@@ -17,4 +17,4 @@ def is_too_fast(moves: Iterable[TimedMove]) -> bool:
     times = [timed.time_ms for timed in moves if timed.move not in _NOT_REMOVALS]
     if len(times) < LEAST_REMOVALS:
         return False
-    return median(later - earlier for earlier, later in pairwise(times)) < LEAST_HUMAN_GAP_MS
+    return median(map(sub, times[1:], times)) < LEAST_HUMAN_GAP_MS

@@ -38,15 +38,12 @@ _HISTORY = Statement(
     .order_by(seats.c.finished.desc(), seats.c.race.desc())
     .limit(PAGE + 1)
 )
-_WINS = (
-    seats.c.race == bindparam("race"),
-    seats.c.ghost == false(),
-    seats.c.status == "won",
-)
-_FASTER_WIN = select(seats.c.time_ms).where(
-    *_WINS,
+# By the race's time and not its id, with which SQLite would read every seat for every player.
+_FASTER_WIN = select(func.min(seats.c.time_ms)).where(
     seats.c.player == players.c.id,
-    seats.c.finished == bindparam("finished"),  # completes the key of seats_by_player
+    seats.c.ghost == false(),
+    seats.c.finished == bindparam("finished"),
+    seats.c.status == "won",
     or_(players.c.best_time_ms.is_(None), seats.c.time_ms < players.c.best_time_ms),
 )
 _COUNT_RACE = Statement(
@@ -80,9 +77,7 @@ def on_race_finished(transaction: Transaction, result: RaceResult) -> None:
         earned_first = contested and standing.place == 1 and standing.cleared > 0
         groups[int(standing.status == "won"), int(earned_first)].append(player)
     for (won, first), ids in groups.items():
-        transaction.run(
-            _COUNT_RACE, ids=ids, won=won, first=first, race=record.id, finished=result.race.now
-        )
+        transaction.run(_COUNT_RACE, ids=ids, won=won, first=first, finished=result.race.now)
     if not (record.undo or record.hints or record.chosen_deal):
         _improve_bests(transaction, result)
 
