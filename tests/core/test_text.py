@@ -142,6 +142,9 @@ LAYOUTS = {
     "notes around": lines("Monday", "Deal 7", *ROWS, STOCK, "Good luck!"),
     "printed game": str(Game.from_deck(PLAIN)),
     "json": json.dumps({"seed": None, "deck": PLAIN}, indent=2),
+    "json in a code block": f"```json\n{json.dumps({'deck': PLAIN})}\n```",
+    "list without quotes": f"[{', '.join(PLAIN)}]",
+    "coloured": FILES["plain"].replace("Kd", "\x1b[31mK♦\x1b[0m"),
     "json list": json.dumps(PLAIN),
     **{f"wrapped at {width}": wrapped(width) for width in (7, 13, 24, 26)},
 }
@@ -181,6 +184,8 @@ def test_bare_ranks_are_given_suits_in_order(separator):
         (FILES["plain"].replace("Kd", "K"), "card 4 .*'K' is not a card"),
         (FILES["ranks-only"].replace("3 7", "K 7", 1), "is a fifth K; missing: 3$"),
         (FILES["ranks-only"].replace("3 7", "7", 1), "ends after 51 of 52 cards; missing: 3$"),
+        (FILES["stock-line-first"].replace("2s", "2s wow"), "'wow' on line 1 is not a card"),
+        ('{"deck": ["2d",]}', "cannot be read as JSON"),
         ('{"winnable": true}', "no list under the key 'deck'"),
     ],
     ids=lambda text: text[:20],

@@ -87,9 +87,19 @@ def _deck_of(lines: list[Line], stock_top: StockTop) -> WrittenDeck:
         pyramid, stock = _pyramid_and_stock(dealt, label)
         top_last = stock_top == "last" or (label and label.stock_top == "last")
         cards = pyramid + (stock[::-1] if top_last else stock)
+    elif len(dealt) > 1:
+        _refuse_stray_words(dealt)
     if _mostly_ranks(cards):
         return WrittenDeck(_give_suits(cards), ranks_only=True)
     return WrittenDeck(check_deck(cards))
+
+
+def _refuse_stray_words(lines: list[Line]) -> None:
+    """By line, since a card's place is not known while the count is wrong."""
+    for line in lines:
+        for word in line.cards:
+            if word not in _RANKS and word not in CARDS:
+                raise BadText(f"{quote(word)} on line {line.number} is not a card")
 
 
 def _card_lines(lines: list[Line]) -> list[Line]:

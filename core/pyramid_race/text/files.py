@@ -2,13 +2,13 @@
 
 import codecs
 import re
-from contextlib import suppress
 
 import msgspec
 
 from pyramid_race.text.notation import BadText
 
 _SEPARATORS = re.compile(r"""[\s,;|"'“”‘’\x1a]+""")
+_UNSEEN = re.compile(r"\ufeff|\x1b\[[0-9;]*m")  # byte-order marks, and a terminal's colours
 
 
 def decode_text(data: bytes) -> str:
@@ -26,7 +26,7 @@ def decode_text(data: bytes) -> str:
 
 
 def as_text(content: str | bytes) -> str:
-    return (decode_text(content) if isinstance(content, bytes) else content).replace("\ufeff", "")
+    return _UNSEEN.sub("", decode_text(content) if isinstance(content, bytes) else content)
 
 
 def numbered_lines(text: str) -> list[tuple[int, str]]:
@@ -46,13 +46,18 @@ def json_lists(text: str, key: str) -> list[list[str]] | None:
 
     The text is one JSON value, or one a line. A bare list stands for itself. Raises BadText.
     """
-    text = text.strip("\x1a \t\r\n")
-    if text.startswith(("{", "[")):
-        for documents in ([text], text.splitlines()):
-            with suppress(msgspec.DecodeError, RecursionError, UnicodeError):
-                values = [msgspec.json.decode(each) for each in documents if each.strip()]
-                return [_words_under(key, value) for value in values]
-    return None
+    stripped = (line.strip("\x1a \t\r") for line in text.split("\n"))
+    lines = [line for line in stripped if line and not line.startswith(("#", "//", "```"))]
+    whole = "\n".join(lines)
+    if not whole.startswith(("{", "[")):
+        return None
+    try:
+        values = msgspec.json.Decoder().decode_lines(whole)
+    except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
+        if re.match(r'{\s*"', whole):
+            raise BadText(f"it cannot be read as JSON: {error}") from None
+        return None  # a title in brackets, or a list without quotes
+    return [_words_under(key, value) for value in values]
 
 
 def _words_under(key: str, value: object) -> list[str]:
