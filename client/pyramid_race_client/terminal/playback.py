@@ -25,7 +25,9 @@ class Playback:
         if not low <= record.time_limit <= high:
             raise BadText(f"its time limit is not from {low} to {high} seconds")
         self.record = record
-        self.start = start = Game.from_deck(record.deck, record.rules, undo=record.undo)
+        self.start = start = Game.from_deck(
+            record.deck, record.rules, undo=record.undo, retry=record.retry
+        )
         self._states = {racer.seat: _play_out(start, racer) for racer in record.racers}
         last_moves = (states[-1].time_ms for states in self._states.values())
         self.duration_ms = max([1, record.duration_ms, *last_moves])
