@@ -3,6 +3,8 @@
     python bench/solver.py verdicts PUBLISHED_DECKS
     python bench/solver.py shortest PUBLISHED_DECKS
     python bench/solver.py winnable
+    python bench/solver.py kinds
+    python bench/solver.py store > core/pyramid_race/stored_deals.txt
 
 docs/solver.md describes the file of decks, and holds the figures.
 """
@@ -13,6 +15,7 @@ import resource
 import sys
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 from math import ceil
 from pathlib import Path
 from random import Random
@@ -20,11 +23,24 @@ from statistics import mean, median
 from time import process_time
 from typing import TypeVar
 
-from pyramid_race import ALL_RULES, Game, Rules
+from pyramid_race import ALL_RULES, PRESETS, Game, Rules
+from pyramid_race.dealing import find_deal
+from pyramid_race.deals import DealKind
+from pyramid_race.rules import Preset
 from pyramid_race.solver import solve
 from pyramid_race.winnable import winnable_deal
 
 PUBLISHED_RULES = Rules("relaxed", 1, "open", 2)
+STORED: list[tuple[Preset, DealKind, int]] = [
+    ("beginner", "easy", 48),
+    ("classic", "easy", 12),
+    ("one_pass", "easy", 8),
+    ("one_pass", "no_guess", 16),
+    ("one_pass", "tricky", 16),
+    ("hard", "easy", 8),
+    ("hard", "no_guess", 16),
+    ("hard", "tricky", 16),
+]
 
 Result = TypeVar("Result")
 
@@ -84,15 +100,42 @@ def winnable(deals: int) -> list[bool]:
     return met
 
 
+def kinds(deals: int) -> list[bool]:
+    """Which kind each rule set gets when it asks for Fair, and how soon."""
+    met = []
+    for rules in ALL_RULES:
+        work = partial(find_deal, rules, "no_guess", Random(str(rules)))
+        preset = rules in PRESETS.values()
+        runs = [timed(work) for _ in range(20 * deals if preset else deals)]
+        fair = mean(deal.kind == "no_guess" for deal, _ in runs)
+        name = f"{rules}: {fair:.0%} fair, worst {max(took for _, took in runs):.2f} s, mean ms"
+        target = 10 if rules == Rules() else 300 if preset else 3000
+        met.append(within(name, 1000 * mean(took for _, took in runs), target))
+    return met
+
+
+def store() -> None:
+    for preset, kind, count in STORED:
+        rules, random = PRESETS[preset], Random(f"{preset} {kind}")
+        found = iter(partial(find_deal, rules, kind, random), None)
+        for deal in islice((deal for deal in found if deal.kind == kind), count):
+            print(rules, kind, *deal.deck)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description="Time the solver against its targets.")
     works = parser.add_subparsers(dest="work", required=True)
     for name in ("verdicts", "shortest"):
         works.add_parser(name).add_argument("decks", type=Path)
     works.add_parser("winnable").add_argument("--deals", type=int, default=100)
+    works.add_parser("kinds").add_argument("--deals", type=int, default=5)
+    works.add_parser("store")
     args = parser.parse_args()
-    if args.work == "winnable":
-        met = winnable(args.deals)
+    if args.work == "store":
+        store()
+        return 0
+    if args.work in ("winnable", "kinds"):
+        met = (winnable if args.work == "winnable" else kinds)(args.deals)
     else:
         met = published(args.decks, shortest=args.work == "shortest")
     return 0 if all(met) else 1

@@ -1,5 +1,6 @@
 """Deals that are proven winnable."""
 
+from collections.abc import Iterator
 from random import Random
 
 from pyramid_race.cards import Move
@@ -19,9 +20,16 @@ def winnable_deal(rules: Rules, random: Random) -> tuple[Deal, list[Move]]:
 
     Where no seed is soon proven, the deck is constructed and has no seed.
     """
+    return next(filter(None, search_winnable(rules, random)))
+
+
+def search_winnable(rules: Rules, random: Random) -> Iterator[tuple[Deal, list[Move]] | None]:
+    """`winnable_deal` in steps: None for each seed that fails, and last the result."""
     for _ in range(SEEDS_TO_TRY):
         deal = random_deal(random)
         if moves := solve(Game(deal.deck, rules), positions=POSITIONS_A_SEED).moves:
-            return deal, moves
+            yield deal, moves
+            return
+        yield None
     deck, moves = construct_win(rules, random)
-    return Deal(deck), moves
+    yield Deal(deck), moves

@@ -66,7 +66,7 @@ def test_only_perfect_uses_the_order_of_the_stock(level):
             make_strategy(level, Random(n)),
             make_strategy(level, Random(n), game.deck),
         )
-        while move := honest.choose(forget_stock(game)):
+        while move := honest.choose(as_racer_sees(game) if level == "hard" else forget_stock(game)):
             assert tempted.choose(game) == move
             game = game.play(move)
 

@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from random import Random
 
 from pyramid_race.cards import DRAW, REDEAL, Move
+from pyramid_race.coach import hint
 from pyramid_race.game import Game
 from pyramid_race.layout import PYRAMID_SIZE
-from pyramid_race.solver.foresight import Foresight
 
 
 class Strategy(ABC):
@@ -60,23 +60,16 @@ class Medium(Strategy):
 
 
 class Hard(Strategy):
-    """Counts cards, and leaves a pair alone if a buried card will need one of them."""
+    """Plays what the coach advises, and so wins every deal that needs no guess."""
 
     seconds_a_removal = 1.5
     seconds_a_draw = 0.7
-    _foresight: Foresight | None = None
 
     def _pick_removal(self, game: Game, removals: list[Move]) -> Move | None:
-        if self._foresight is None:
-            self._foresight = Foresight(game)
-        if self._foresight.has_hope(game):
-            removals = [move for move in removals if self._foresight.has_hope(game.play(move))]
-        self._random.shuffle(removals)
-        return max(removals, key=lambda move: self._worth(game, move), default=None)
-
-    def _worth(self, game: Game, move: Move) -> tuple[int, ...]:
-        places = pyramid_places(game, move)
-        return "+" not in move, len(places), len(game.play(move).free_cards())
+        if advice := hint(game):
+            return advice.move if advice.move in removals else None
+        # The deal is lost, but every card still scores.
+        return max(removals, key=lambda move: len(pyramid_places(game, move)))
 
 
 def pyramid_places(game: Game, removal: Move) -> list[int]:

@@ -5,12 +5,13 @@ from msgspec import Struct
 from pyramid_race.cards import Move
 from pyramid_race.game import Game
 from pyramid_race.solver.budget import Budget, BudgetSpent
+from pyramid_race.solver.habits import Habits
 from pyramid_race.solver.puzzle import Puzzle
 from pyramid_race.solver.reserve import Reserve
 from pyramid_race.solver.shortest import find_shorter
 from pyramid_race.solver.verdict import find_win
 
-__all__ = ["DEFAULT_BUDGET", "MAX_POSITIONS", "Solution", "solve"]
+__all__ = ["DEFAULT_BUDGET", "MAX_POSITIONS", "Solution", "needs_no_guess", "solve"]
 
 DEFAULT_BUDGET = 30.0
 MAX_POSITIONS = 2_500_000
@@ -56,3 +57,16 @@ def solve(
         except BudgetSpent:
             return Solution(True, moves, proven=False)
     return Solution(True, moves, proven=True)
+
+
+def needs_no_guess(
+    game: Game, *, budget: float = DEFAULT_BUDGET, positions: int = MAX_POSITIONS
+) -> bool | None:
+    """Whether every careful line wins from here, or None if a limit was reached, as in `solve`.
+
+    Raises ValueError if a card that is still in play is hidden.
+    """
+    try:
+        return not Habits(game, Budget(budget, positions)).careful_loss()
+    except BudgetSpent:
+        return None
