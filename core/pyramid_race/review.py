@@ -1,20 +1,27 @@
 """A look back at one racer's game: par, a winning line, and the move that lost it."""
 
+from math import inf
 from time import monotonic
 from typing import Literal, NamedTuple
 
-from pyramid_race.cards import UNDO, Move
+from msgspec.structs import replace
+
+from pyramid_race.cards import RESTART, UNDO, Move
+from pyramid_race.coach import explain_mistake
 from pyramid_race.game import Game, Status
-from pyramid_race.protocol.answers import Review, TurningPoint
+from pyramid_race.protocol.answers import Mistake, Review, TurningPoint
 from pyramid_race.record import Record, RecordedRacer
 from pyramid_race.solver import Solution, solve
+from pyramid_race.solver.budget import Budget, BudgetSpent
+from pyramid_race.solver.habits import Habits
 
 # A server works out reviews beside its races, so each gets less than the solver's usual memory.
 _POSITIONS = 1_000_000
+_POSITIONS_FOR_MISTAKE = 30_000
 
 
 class _Played(NamedTuple):
-    """A move that was never taken back, its number among all the racer's, and where it led."""
+    """A move that was never taken back, its number in the racer's attempt, and where it led."""
 
     number: int
     move: Move
@@ -29,19 +36,24 @@ class _Finding(NamedTuple):
     line: list[Move] | None = None
 
 
-def review(record: Record, seat: int, budget: float) -> Review:
-    """Takes about `budget` seconds at most. Raises LookupError if nobody raced in that seat."""
+def review(record: Record, seat: int, budget: float, *, par_budget: float = inf) -> Review:
+    """Takes about `budget` seconds at most, of which `par_budget` may go on shortening wins.
+
+    Raises LookupError if nobody raced in that seat.
+    """
     racer = next((racer for racer in record.racers if racer.seat == seat), None)
     if racer is None:
         raise LookupError(f"race {record.id} has no seat {seat}")
     clock = _Clock(budget)
     start = Game(record.deck, record.rules)
-    played = _standing_moves(start, racer)
+    moves, played = _best_attempt(start, racer)
     games = [start, *(move.after for move in played)]
+    mistake = _find_mistake(start, played)
 
     wins = _racers_wins(start, record)
     verdict = Solution(True, min(wins, key=len), True) if wins else clock.solve(start, share=0.5)
     outcome, alive_for, rescue = _find_outcome(games, verdict, clock)
+    clock.limit(par_budget)
     if rescue:
         rescue = _shorter(rescue, clock.solve(games[alive_for], share=0.3, shortest=True).moves)
         wins.append([move.move for move in played[:alive_for]] + rescue)
@@ -59,7 +71,7 @@ def review(record: Record, seat: int, budget: float) -> Review:
         seat=seat,
         rules=record.rules,
         deck=record.deck,
-        moves=[timed.move for timed in racer.moves],
+        moves=moves,
         winnable=True if line else par.winnable,
         par=len(line) if line else None,
         par_proven=bool(par.moves) and par.proven,
@@ -67,7 +79,16 @@ def review(record: Record, seat: int, budget: float) -> Review:
         outcome=outcome,
         turning_point=turning_point,
         finish=rescue if outcome == "alive" else None,
+        mistake=mistake,
     )
+
+
+def excerpt(record: Record, seat: int) -> Record:
+    """As much of a record as one seat's review needs: that racer, and the briefest win."""
+    winners = (racer for racer in record.racers if racer.status == "won")
+    briefest = min(winners, key=lambda racer: len(racer.moves), default=None)
+    kept = [racer for racer in record.racers if racer.seat == seat or racer is briefest]
+    return replace(record, racers=kept, standings=[])
 
 
 class _Clock:
@@ -76,26 +97,60 @@ class _Clock:
     def __init__(self, budget: float) -> None:
         self._deadline = monotonic() + budget
 
+    def limit(self, budget: float) -> None:
+        self._deadline = min(self._deadline, monotonic() + budget)
+
     def solve(self, game: Game, *, share: float = 1.0, shortest: bool = False) -> Solution:
         budget = share * (self._deadline - monotonic())
         return solve(game, budget=budget, shortest=shortest, positions=_POSITIONS)
 
 
-def _standing_moves(start: Game, racer: RecordedRacer) -> list[_Played]:
-    played: list[_Played] = []
-    for number, timed in enumerate(racer.moves, 1):
-        if timed.move == UNDO:
-            played.pop()
+def _best_attempt(start: Game, racer: RecordedRacer) -> tuple[list[Move], list[_Played]]:
+    """The moves between restarts that first cleared most, and those of them not taken back."""
+    attempts: list[list[Move]] = [[]]
+    for timed in racer.moves:
+        if timed.move == RESTART:
+            attempts.append([])
         else:
-            before = played[-1].after if played else start
-            played.append(_Played(number, timed.move, before.play(timed.move)))
-    return played
+            attempts[-1].append(timed.move)
+    best, most = (attempts[0], list[_Played]()), -1
+    for moves in attempts:
+        played: list[_Played] = []
+        cleared = 0
+        for number, move in enumerate(moves, 1):
+            if move == UNDO:
+                played.pop()
+            else:
+                after = (played[-1].after if played else start).play(move)
+                played.append(_Played(number, move, after))
+                cleared = max(cleared, after.cleared)
+        if cleared > most:
+            best, most = (moves, played), cleared
+    return best
+
+
+def _find_mistake(start: Game, played: list[_Played]) -> Mistake | None:
+    """The move after the last position that needed no guess. It is bounded by work, not time."""
+    games = [start, *(move.after for move in played)]
+    habits = Habits(start, Budget(inf, _POSITIONS_FOR_MISTAKE))
+    try:
+        last = next(
+            (n for n in reversed(range(len(games))) if not habits.careful_loss(games[n])), -1
+        )
+    except BudgetSpent:
+        return None
+    if not 0 <= last < len(played):
+        return None
+    explained = explain_mistake(games[last], played[last].move)
+    if explained is None:
+        return None
+    return Mistake(number=played[last].number, advice=explained[0], better=explained[1])
 
 
 def _racers_wins(start: Game, record: Record) -> list[list[Move]]:
     """Par must not be worse than a win that someone played, however small the budget."""
     return [
-        [move.move for move in _standing_moves(start, racer)]
+        [move.move for move in _best_attempt(start, racer)[1]]
         for racer in record.racers
         if racer.status == "won"
     ]

@@ -3,10 +3,11 @@ from random import Random
 import pytest
 
 from pyramid_race import PRESETS, Game, Rules, Status
+from pyramid_race.dealing import find_deal
 from pyramid_race.move_log import TimedMove
 from pyramid_race.record import RECORD_VERSION, Record, RecordedRacer
-from pyramid_race.review import review
-from pyramid_race.solver import solve
+from pyramid_race.review import excerpt, review
+from pyramid_race.solver import needs_no_guess, solve
 from pyramid_race.winnable import winnable_deal
 
 NILE = Game.from_seed("nile", undo=True)
@@ -123,3 +124,51 @@ def test_par_is_never_worse_than_a_win_that_was_played():
 def test_an_empty_seat_has_no_review():
     with pytest.raises(LookupError, match="no seat 3"):
         review(record_of(NILE, []), 3, PLENTY)
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_every_lost_fair_deal_has_a_mistake_that_no_budget_cuts_short(preset):
+    random, reasons = Random(preset), set()
+    game = Game(find_deal(PRESETS[preset], "tricky", random).deck, PRESETS[preset])
+    for careless in [0, 0.2, 0.9] * 8:
+        moves, end = [], game
+        while legal := end.legal_moves():
+            moves.append(
+                random.choice(legal if random.random() < careless else legal[:-1] or legal)
+            )
+            end = end.play(moves[-1])
+        mistake = review(record_of(game, moves), 0, budget=0).mistake
+        assert (mistake is None) == (end.status == Status.WON)
+        if mistake:
+            before = game.play_all(moves[: mistake.number - 1])
+            assert mistake.advice.move == moves[mistake.number - 1]
+            assert needs_no_guess(before) and needs_no_guess(before.play(mistake.better))
+            later = range(mistake.number, len(moves) + 1)
+            assert not any(needs_no_guess(game.play_all(moves[:count])) for count in later)
+            assert set(mistake.advice.cards).isdisjoint(before.foundation)
+            reasons.add(mistake.advice.reason)
+    assert reasons & {"last_partner", "too_few_partners"}
+    assert reasons & {"passed_pair", "passed_king"}
+    assert "already_lost" not in reasons
+
+
+def test_stopping_where_no_guess_is_needed_is_no_mistake():
+    found = review(record_of(Game.from_seed("n0"), []), 0, PLENTY, par_budget=0)
+    assert (found.outcome, found.mistake) == ("alive", None)
+
+
+def test_the_attempt_that_gave_the_standing_is_reviewed():
+    game = Game.from_seed("n0", retry=True)
+    best = careless_line(game, Random(0))
+    alone = review(record_of(game, best), 0, PLENTY, par_budget=0)
+    moves = ["draw", "restart", *best, "restart", "draw"]
+    assert alone.mistake and alone.moves == best
+    assert review(record_of(game, moves), 0, PLENTY, par_budget=0) == alone
+
+
+def test_an_excerpt_holds_the_racer_and_the_briefest_win():
+    line = solve(NILE).moves
+    whole = record_of(NILE, ["draw", "undo", *line], ["draw"], line, [])
+    part = excerpt(whole, 1)
+    assert [racer.seat for racer in part.racers] == [1, 2]
+    assert review(part, 1, budget=0) == review(whole, 1, budget=0)
