@@ -9,42 +9,47 @@ import signal
 import struct
 import sys
 import time
+import traceback
+from collections.abc import Iterator
 from random import SystemRandom
 
 from pyramid_race.cards import Deck
-from pyramid_race.deals import Deal
+from pyramid_race.dealing import search_deal
+from pyramid_race.deals import Deal, DealKind
 from pyramid_race.game import Game
 from pyramid_race.protocol.answers import Review
 from pyramid_race.protocol.updates import Verdict
 from pyramid_race.record import Record
+from pyramid_race.review import review as review_game
 from pyramid_race.rules import Rules
+from pyramid_race.solver import solve
 
 LENGTH = struct.Struct("!I")
-_BATCH_SECONDS = 0.03
+_SLICE_SECONDS = 0.02
+
+_searches: dict[tuple[Rules, DealKind], Iterator[Deal | None]] = {}
 
 
-def find_deals(rules: Rules, most: int) -> list[Deal]:
-    """At least one; more while they come quickly."""
-    from pyramid_race.winnable import winnable_deal
-
+def find_deals(rules: Rules, kind: DealKind, most: int) -> list[Deal]:
+    """The deals that one slice of time finds, perhaps none. The next call goes on from there."""
     deals: list[Deal] = []
-    until = time.monotonic() + _BATCH_SECONDS
-    while not deals or (len(deals) < most and time.monotonic() < until):
-        deals.append(winnable_deal(rules, SystemRandom())[0])
+    until = time.monotonic() + _SLICE_SECONDS
+    while len(deals) < most and time.monotonic() < until:
+        if (rules, kind) not in _searches:
+            _searches[rules, kind] = search_deal(rules, kind, SystemRandom())
+        if deal := next(_searches[rules, kind]):
+            deals.append(deal)
+            del _searches[rules, kind]
     return deals
 
 
 def judge(rules: Rules, deck: Deck, budget: float) -> Verdict:
-    from pyramid_race.solver import solve
-
     winnable = solve(Game(deck, rules), budget=budget).winnable
     return "undecided" if winnable is None else "winnable" if winnable else "not_winnable"
 
 
-def review(record: Record, seat: int, budget: float) -> Review:
-    from pyramid_race.review import review
-
-    return review(record, seat, budget)
+def review(record: Record, seat: int, budget: float, par_budget: float) -> Review:
+    return review_game(record, seat, budget, par_budget=par_budget)
 
 
 def _serve(niceness: int) -> None:
@@ -53,7 +58,10 @@ def _serve(niceness: int) -> None:
         os.nice(niceness)
     while header := sys.stdin.buffer.read(LENGTH.size):
         job, arguments = pickle.loads(sys.stdin.buffer.read(*LENGTH.unpack(header)))
-        result = pickle.dumps(job(*arguments))
+        try:
+            result = pickle.dumps((job(*arguments), None))
+        except Exception:
+            result = pickle.dumps((None, traceback.format_exc()))
         sys.stdout.buffer.write(LENGTH.pack(len(result)) + result)
         sys.stdout.buffer.flush()
 

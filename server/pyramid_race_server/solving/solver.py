@@ -1,9 +1,10 @@
-"""Hands out winnable deals, verdicts and reviews."""
+"""Hands out deals, verdicts and reviews."""
 
 import asyncio
 import logging
-from collections import OrderedDict, deque
-from collections.abc import Callable
+from collections import Counter, OrderedDict
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
 
 from pyramid_race.cards import Deck
 from pyramid_race.deals import Deal, DealOrder
@@ -11,102 +12,139 @@ from pyramid_race.protocol.answers import Review
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.updates import Verdict
 from pyramid_race.record import Record
+from pyramid_race.review import excerpt
 from pyramid_race.rules import Rules
 from pyramid_race_server.settings import Settings
 from pyramid_race_server.solving import jobs
-from pyramid_race_server.solving.worker import Worker, WorkerDied
+from pyramid_race_server.solving.dealer import Dealer
+from pyramid_race_server.solving.worker import JobFailed, Worker
 from pyramid_race_server.tasks import Tasks
 
 log = logging.getLogger(__name__)
 
 Cancel = Callable[[], None]
+_Key = TypeVar("_Key")
+_Result = TypeVar("_Result")
 
-_DEALS_AT_ONCE = 16
+_JOBS_A_PLAYER = 8
+_QUICK_SECONDS = 0.25
 _REVIEWS_KEPT = 256
+_RECORDS_KEPT = 4
 
 
 class Solver:
-    """Deals have a worker to themselves, so that no start waits behind a review."""
+    """Deals have a worker to themselves, so that no start waits behind a review.
+
+    A verdict or review is first tried briefly at a second worker, which settles nearly all. The
+    rest go on to a third, so that a long search holds up no short one.
+    """
 
     def __init__(self, settings: Settings, tasks: Tasks) -> None:
         self._settings = settings
         self._tasks = tasks
         # On a single core, moves go before deals, and deals before reviews.
-        self._dealer = Worker(niceness=5)
-        self._analyst = Worker(niceness=10)
-        self._spare: dict[Rules, list[Deal]] = {}
-        self._wanted: dict[Rules, deque[Callable[[Deal], None]]] = {}
+        self._dealer = Dealer(tasks)
+        self._quick = Worker(niceness=7)
+        self._thorough = Worker(niceness=15)
+        self._jobs: Counter[str] = Counter()
         self._reviews: OrderedDict[tuple[str, int], asyncio.Task[Review | None]] = OrderedDict()
+        self._records: OrderedDict[str, Record] = OrderedDict()
 
     @property
     def queued(self) -> int:
-        return self._analyst.waiting
+        return self._jobs.total()
 
     def find_deal(self, order: DealOrder, found: Callable[[Deal], None]) -> Cancel:
-        rules = order.rules
-        if rules not in self._wanted:
-            self._wanted[rules] = deque()
-            self._tasks.spawn(self._deal_out(rules))
-        self._wanted[rules].append(found)
-        return lambda: None
+        """Calls `found` once, and never before it returns or after the order is cancelled."""
+        return self._dealer.find_deal(order, found)
 
     def judge(
         self, rules: Rules, deck: Deck, player: str, judged: Callable[[Verdict], None]
     ) -> Cancel:
-        self._tasks.spawn(self._judge(rules, deck, judged))
-        return lambda: None
+        """Calls `judged` as `find_deal` calls `found`. Past the player's share it is undecided."""
+        if not self._has_room_for(player):
+            return asyncio.get_running_loop().call_soon(judged, "undecided").cancel
+        task = self._start(player, self._judge(rules, deck, player, judged))
 
-    async def review(self, record: Record, seat: int) -> Review:
-        """Raises Denied when the queue is full."""
+        def cancel() -> None:
+            if task is not asyncio.current_task():
+                task.cancel()
+
+        return cancel
+
+    def recent_record(self, race: str) -> Record | None:
+        """A whole room asks about one race, whose record may hold a thousand games."""
+        return self._records.get(race)
+
+    async def review(self, record: Record, seat: int, player: str) -> Review:
+        """Raises Denied past the player's share of the queue."""
+        _remember(self._records, record.id, record, _RECORDS_KEPT)
         key = (record.id, seat)
-        if key not in self._reviews:
-            if self._busy:
-                raise Denied(Code.SERVER_FULL, "too many reviews are being worked out", 3000)
-            self._reviews[key] = self._tasks.spawn(self._review(record, seat))
-            if len(self._reviews) > _REVIEWS_KEPT:
-                self._reviews.popitem(last=False)
-        if review := await asyncio.shield(self._reviews[key]):
+        if not (task := self._reviews.get(key)):
+            if not self._has_room_for(player):
+                raise Denied(Code.SERVER_FULL, "your earlier reviews are not ready yet", 1000)
+            task = self._start(player, self._review(excerpt(record, seat), seat, player))
+            _remember(self._reviews, key, task, _REVIEWS_KEPT)
+        if review := await asyncio.shield(task):
             return review
         self._reviews.pop(key, None)
         raise Denied(Code.INTERNAL, "the review could not be worked out")
 
     async def close(self) -> None:
-        await self._dealer.close()
-        await self._analyst.close()
+        for part in (self._dealer, self._quick, self._thorough):
+            await part.close()
 
-    @property
-    def _busy(self) -> bool:
-        return self.queued >= self._settings.max_solver_queue
+    def _has_room_for(self, player: str) -> bool:
+        """A player's first job is always taken, so a full queue refuses only those who fill it."""
+        held = self._jobs[player]
+        return not held or (held < _JOBS_A_PLAYER and self.queued < self._settings.max_solver_queue)
 
-    async def _deal_out(self, rules: Rules) -> None:
-        """One task a rule set: they take turns at the worker, so a slow one starves no other."""
-        wanted, spare = self._wanted[rules], self._spare.setdefault(rules, [])
-        while wanted:
-            if spare:
-                wanted.popleft()(spare.pop())
-                continue
-            try:
-                spare += await self._dealer.call(jobs.find_deals, rules, _DEALS_AT_ONCE)
-            except WorkerDied:
-                log.exception("dealing failed")
-                await asyncio.sleep(1)
-        del self._wanted[rules]
+    def _start(self, player: str, job: Coroutine[Any, Any, _Result]) -> asyncio.Task[_Result]:
+        def finished(_: object) -> None:
+            self._jobs[player] -= 1
+            if not self._jobs[player]:
+                del self._jobs[player]
 
-    async def _judge(self, rules: Rules, deck: Deck, judged: Callable[[Verdict], None]) -> None:
+        self._jobs[player] += 1
+        task = self._tasks.spawn(job)
+        task.add_done_callback(finished)
+        return task
+
+    async def _judge(
+        self, rules: Rules, deck: Deck, player: str, judged: Callable[[Verdict], None]
+    ) -> None:
         verdict: Verdict = "undecided"
+        seconds = self._settings.solver_seconds
         try:
-            if not self._busy:
-                budget = self._settings.solver_seconds
-                verdict = await self._analyst.call(jobs.judge, rules, deck, budget)
-        except WorkerDied:
+            quickly = min(seconds, _QUICK_SECONDS)
+            verdict = await self._quick.call(player, jobs.judge, rules, deck, quickly)
+            if verdict == "undecided":
+                verdict = await self._thorough.call(player, jobs.judge, rules, deck, seconds)
+        except JobFailed:
             log.exception("verdict failed")
         judged(verdict)
 
-    async def _review(self, record: Record, seat: int) -> Review | None:
+    async def _review(self, record: Record, seat: int, player: str) -> Review | None:
+        """Par gets only time that nobody else is waiting for."""
+        seconds = self._settings.solver_seconds
+        quickly = min(seconds, _QUICK_SECONDS)
         try:
-            return await self._analyst.call(
-                jobs.review, record, seat, self._settings.solver_seconds
-            )
-        except WorkerDied:
+            for_par = quickly / (1 + self._quick.waiting)
+            review = await self._quick.call(player, jobs.review, record, seat, quickly, for_par)
+            wants_par = review.outcome == "won" and not review.par_proven
+            if review.outcome == "unknown" or (wants_par and not self._thorough.waiting):
+                for_par = seconds if wants_par else 0
+                return await self._thorough.call(
+                    player, jobs.review, record, seat, seconds, for_par
+                )
+        except JobFailed:
             log.exception("review failed")
             return None
+        return review
+
+
+def _remember(recent: OrderedDict[_Key, _Result], key: _Key, value: _Result, most: int) -> None:
+    recent[key] = value
+    recent.move_to_end(key)
+    if len(recent) > most:
+        recent.popitem(last=False)

@@ -1,51 +1,65 @@
-"""One worker process, started when first needed.
+"""One worker process, started when first needed, at which players take turns.
 
-ProcessPoolExecutor would do, but its workers outlive a server that is killed.
+ProcessPoolExecutor would do, but its workers outlive a server that is killed, and it cannot stop a
+job that has begun.
 """
 
 import asyncio
 import pickle
+import subprocess
 import sys
 from asyncio.subprocess import DEVNULL, PIPE, Process
-from collections.abc import Callable
-from contextlib import suppress
-from typing import TypeVar, TypeVarTuple
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from typing import TypeVar, TypeVarTuple, cast
+from weakref import WeakValueDictionary
 
 from pyramid_race_server.solving import jobs
 
 _Result = TypeVar("_Result")
 _Arguments = TypeVarTuple("_Arguments")
 
+# A cancelled job may run this much longer, since a new process would cost more.
+_GRACE_SECONDS = 0.2
 
-class WorkerDied(Exception):
-    """The next call starts a new one."""
+if sys.platform == "win32":
+    _CREATION_FLAGS = subprocess.BELOW_NORMAL_PRIORITY_CLASS  # elsewhere it lowers its own
+else:
+    _CREATION_FLAGS = 0
+
+
+class JobFailed(Exception):
+    """The job raised, or its process died. The worker takes further jobs all the same."""
 
 
 class Worker:
     def __init__(self, niceness: int) -> None:
         self.waiting = 0
         self._niceness = niceness
-        self._turn = asyncio.Lock()
+        self._shared_turn = asyncio.Lock()
+        self._own_turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._process: Process | None = None
 
-    async def call(self, job: Callable[[*_Arguments], _Result], *arguments: *_Arguments) -> _Result:
-        """Runs a function of `jobs`, after those asked for earlier. Raises WorkerDied."""
-        self.waiting += 1
-        try:
-            async with self._turn:
-                try:
-                    result: _Result = pickle.loads(
-                        await self._exchange(pickle.dumps((job, arguments)))
-                    )
-                except (OSError, RuntimeError, asyncio.IncompleteReadError) as error:
-                    await self.close()
-                    raise WorkerDied from error
-                except asyncio.CancelledError:
-                    await self.close()  # or its late answer would be taken for the next job's
-                    raise
-                return result
-        finally:
-            self.waiting -= 1
+    async def call(
+        self, player: str, job: Callable[[*_Arguments], _Result], *arguments: *_Arguments
+    ) -> _Result:
+        """Runs a module's function after at most one job of each other player. Raises JobFailed.
+
+        Cancelling the call drops the job, also if it has begun.
+        """
+        async with self._turn(player):
+            exchange = asyncio.create_task(self._exchange(pickle.dumps((job, arguments))))
+            try:
+                result, fault = pickle.loads(await asyncio.shield(exchange))
+            except (OSError, RuntimeError, asyncio.IncompleteReadError) as error:
+                await self.close()
+                raise JobFailed("the worker process died") from error
+            except asyncio.CancelledError:
+                await self._abandon(exchange)
+                raise
+        if fault:
+            raise JobFailed(fault)
+        return cast(_Result, result)
 
     async def close(self) -> None:
         process, self._process = self._process, None
@@ -54,12 +68,31 @@ class Worker:
                 process.kill()
             await process.communicate()
 
+    @asynccontextmanager
+    async def _turn(self, player: str) -> AsyncIterator[None]:
+        """Locks serve in order, and only a player's first job waits for the shared one."""
+        self.waiting += 1
+        try:
+            async with self._own_turns.setdefault(player, asyncio.Lock()), self._shared_turn:
+                yield
+        finally:
+            self.waiting -= 1
+
+    async def _abandon(self, exchange: asyncio.Task[bytes]) -> None:
+        """Leaves no late answer behind, which would be taken for the next job's."""
+        try:
+            await asyncio.wait([exchange], timeout=_GRACE_SECONDS)
+        finally:
+            if exchange.cancel() or exchange.exception():
+                await asyncio.wait([exchange])
+                await self.close()
+
     async def _exchange(self, call: bytes) -> bytes:
         if self._process is None:
             # -P keeps whatever lies in the current folder off the worker's import path.
             command = (sys.executable, "-P", "-m", jobs.__name__, str(self._niceness))
             self._process = await asyncio.create_subprocess_exec(
-                *command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL
+                *command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, creationflags=_CREATION_FLAGS
             )
         assert self._process.stdin and self._process.stdout
         self._process.stdin.write(jobs.LENGTH.pack(len(call)) + call)

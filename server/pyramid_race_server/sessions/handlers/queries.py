@@ -50,13 +50,16 @@ async def review(session: Session, request: requests.GetReview) -> AnswersItself
     """Answers later, so that the search holds up none of the session's other requests."""
     if session.reviews_pending >= _REVIEWS_AT_ONCE:
         raise Denied(Code.TOO_FAST, "your earlier reviews are not ready yet", retry_ms=1000)
-    found = await record(session.services, request.race, session.transport.address)
+    solver, player = session.services.solver, session.identity.player
+    found = solver.recent_record(request.race) or await record(
+        session.services, request.race, session.transport.address
+    )
     if all(racer.seat != request.seat for racer in found.racers):
         raise Denied(Code.NO_SUCH_RACE, "nobody raced in that seat")
 
     async def work_out() -> None:
         try:
-            session.answer(request, await session.services.solver.review(found, request.seat))
+            session.answer(request, await solver.review(found, request.seat, player))
         except Denied as denied:
             session.refuse(request, denied)
         finally:
