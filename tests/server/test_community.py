@@ -14,12 +14,20 @@ from pyramid_race.verify import read_record, verify
 from pyramid_race_client import Client, Denied
 from pyramid_race_server.matchmaking.pairing import Seeker, pair_up
 from tests.games import LOSS, WIN
-from tests.racing import begin, denied, lobby_of, play, race_of, watcher_of
+from tests.ports import free_port
+from tests.racing import Raw, begin, denied, lobby_of, play, race_of, watcher_of
 from tests.serving import fetch, running_server
 
 
 def secret_deck(server, client):
     return server.manager.rooms[client.view.room.code].room.state.race.deal.deck
+
+
+async def play_at_human_pace(server, client, moves):
+    """Faster play stays off ratings and public tables."""
+    for move in moves:
+        server.clock.skip(0.25)
+        await play(client, [move])
 
 
 async def quick_match(server, players):
@@ -88,7 +96,8 @@ async def test_quick_match_is_rated_and_leaving_counts(server, connect):
         "guarded",
     )
     await leaver.leave()
-    await play(winner, solve(Game(secret_deck(server, winner), PRESETS["beginner"])).moves)
+    line = solve(Game(secret_deck(server, winner), PRESETS["beginner"])).moves
+    await play_at_human_pace(server, winner, line)
     await winner.wait_until(lambda: winner.view.ratings)
     gains = {
         change.seat == winner.seat: change.after - change.before
@@ -274,3 +283,21 @@ async def test_an_operator_bans_a_player_and_closes_a_room():
         await admin("unban", room.members[1].player)
         async with Client(server.url, token=pest.token) as back:
             assert back.welcome.player == pest.welcome.player
+
+
+async def test_a_players_room_outlasts_a_restart_and_is_stored_only_with_sync(tmp_path):
+    settings = {"database": str(tmp_path / "db"), "port": free_port()}
+    async with running_server(**settings) as server, Client(server.url, sync=True) as ada:
+        await ada.create(players=5)
+        code = ada.view.room.code
+        await ada.wait_until(lambda: ada.me and ada.me.room == code)
+        for hello in ({}, {"sync": True, "bot": True}, {"sync": True, "screen": True}):
+            async with Client(server.url, **hello) as other:
+                await other.join(code)
+                await other.request(requests.GetProfile())
+                assert server.services.store.players.status(other.welcome.player.id).room is None
+        await server.router.drain()
+    async with running_server(**settings) as server:
+        back = await (await Raw.open(server.url)).hello(token=ada.token, sync=True)
+        assert (await back.next("me"))["room"] == code
+        back.drop()

@@ -7,8 +7,8 @@ from pyramid_race.solver import solve
 from pyramid_race.verify import read_record, verify
 from pyramid_race_client import Client
 from tests.ports import free_port
-from tests.racing import denied, play
-from tests.server.test_community import secret_deck
+from tests.racing import denied
+from tests.server.test_community import play_at_human_pace, secret_deck
 from tests.serving import SkippingClock, fetch, running_server
 
 TWO_TO_MIDNIGHT = datetime(2030, 3, 1, 23, 58, tzinfo=UTC).timestamp()
@@ -20,12 +20,6 @@ async def begin_try(server, client):
     server.clock.skip(3)
     await client.wait_for_start()
     return secret_deck(server, client)
-
-
-async def play_at_human_pace(server, client, moves):
-    for move in moves:
-        server.clock.skip(0.25)
-        await play(client, [move])
 
 
 async def test_a_class_that_asks_at_once_shares_one_search_for_a_fair_deal(

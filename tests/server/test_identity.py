@@ -5,11 +5,8 @@ from websockets.exceptions import ConnectionClosed
 
 from pyramid_race.protocol import requests
 from pyramid_race.protocol.invites import spell_code
-from pyramid_race_client import Client
 from pyramid_race_server.sessions.device import ROOM_CHECK_MS
-from tests.ports import free_port
 from tests.racing import Raw
-from tests.serving import running_server
 
 
 class Browser:
@@ -143,21 +140,3 @@ async def test_every_device_knows_the_players_room_while_they_have_a_place(serve
     await host.request(requests.Kick(player=phone.player))
     server.clock.skip(ROOM_CHECK_MS / 1000)
     await laptop.next("me", room=None)
-
-
-async def test_the_room_outlasts_a_restart_and_is_stored_only_for_people_with_sync(tmp_path):
-    settings = {"database": str(tmp_path / "db"), "port": free_port()}
-    async with running_server(**settings) as server, Client(server.url, sync=True) as ada:
-        await ada.create(players=5)
-        code = ada.view.room.code
-        await ada.wait_until(lambda: ada.me and ada.me.room == code)
-        for hello in ({}, {"sync": True, "bot": True}, {"sync": True, "screen": True}):
-            async with Client(server.url, **hello) as other:
-                await other.join(code)
-                await other.request(requests.GetProfile())
-                assert server.services.store.players.status(other.welcome.player.id).room is None
-        await server.router.drain()
-    async with running_server(**settings) as server:
-        back = await (await Raw.open(server.url)).hello(token=ada.token, sync=True)
-        assert (await back.next("me"))["room"] == code
-        back.drop()

@@ -10,15 +10,15 @@ from urllib.request import urlopen
 from pyramid_race.protocol import updates
 from pyramid_race.verify import read_record, verify
 from pyramid_race_client import Client
-from tests.serving import ServerProcess
+from tests.serving import COMMAND, ServerProcess
 
 
 class StoreServer(ServerProcess):
     """A server on this database, for racers who are quicker than people."""
 
-    def __init__(self, location, home):
+    def __init__(self, location, home, command=COMMAND):
         flags = (f"--database={location}", "--messages-per-second=1000", "--max-lag-ms=60000")
-        super().__init__(Path(home), *flags)
+        super().__init__(Path(home), *flags, command=command)
 
     async def get(self, path):
         def fetch():
