@@ -1,7 +1,7 @@
 """Reading a file of one deck or of several, in whatever layout its lines show."""
 
 from collections import Counter
-from itertools import accumulate, chain
+from itertools import chain
 
 from msgspec import Struct
 
@@ -15,7 +15,7 @@ from pyramid_race.text.notation import BadText, check_deck, quote
 _STOCK_SIZE = DECK_SIZE - PYRAMID_SIZE
 _ROW_LENGTHS = [len(row) for row in ROW_PLACES]
 _RANKS = frozenset(RANKS)
-_MOST_CARDS_IN_A_TITLE = 3
+_MOST_CARDS_IN_A_TITLE = 4
 
 
 class WrittenDeck(Struct, frozen=True):
@@ -74,7 +74,7 @@ def _lines_of(content: str | bytes) -> list[Line]:
     text = as_text(content)
     if (decks := json_lists(text, "deck")) is not None:
         return [read_line(number, words) for number, words in enumerate(decks, 1)]
-    return [line for line in read_lines(text) if line.cards or line.begins_stock]
+    return [line for line in read_lines(text) if line.cards or line.begins_stock or line.in_pyramid]
 
 
 def _deck_of(lines: list[Line], stock_top: StockTop) -> WrittenDeck:
@@ -84,7 +84,7 @@ def _deck_of(lines: list[Line], stock_top: StockTop) -> WrittenDeck:
         label = next((line for line in lines if line.begins_stock), None)
         if label and label.stock_top == "first" and stock_top == "last":
             raise BadText(f"line {label.number} says that the stock's top is first, not last")
-        pyramid, stock = _pyramid_and_stock(dealt, label)
+        pyramid, stock = _pyramid_and_stock(dealt, lines)
         top_last = stock_top == "last" or (label and label.stock_top == "last")
         cards = pyramid + (stock[::-1] if top_last else stock)
     elif len(dealt) > 1:
@@ -120,35 +120,34 @@ def _is_title(line: Line, below: Line) -> bool:
     return cards <= _MOST_CARDS_IN_A_TITLE and cards < len(line.cards) < _STOCK_SIZE
 
 
-def _pyramid_and_stock(lines: list[Line], label: Line | None) -> tuple[list[str], list[str]]:
-    rows = [line.cards for line in lines]
+def _pyramid_and_stock(dealt: list[Line], lines: list[Line]) -> tuple[list[str], list[str]]:
+    """By the lengths of the lines `dealt`, or else by the labels among all `lines`."""
+    rows = [line.cards for line in dealt]
     lengths = [len(row) for row in rows]
     for start in (0, len(rows) - ROWS):
         pyramid, stock = rows[start:][:ROWS], rows[:start] + rows[start:][ROWS:]
         if lengths[start:][:ROWS] in (_ROW_LENGTHS, _ROW_LENGTHS[::-1]):
             return list(chain(*sorted(pyramid, key=len))), list(chain(*stock))
     cards = list(chain(*rows))
-    if label:
-        stock_at = sum(len(line.cards) for line in lines if line.number < label.number)
-    else:
-        stock_at = 0 if lengths[-1] == PYRAMID_SIZE else PYRAMID_SIZE
-    if not _is_jumbled(lengths, labelled=label is not None):
-        if stock_at == PYRAMID_SIZE:
-            return cards[:PYRAMID_SIZE], cards[PYRAMID_SIZE:]
-        if stock_at == 0 and _STOCK_SIZE in accumulate(lengths):
+
+    def cards_above(heading: Line) -> int:
+        return sum(len(line.cards) for line in dealt if line.number < heading.number)
+
+    label = next((line for line in lines if line.begins_stock), None)
+    if label and cards_above(label) == PYRAMID_SIZE:
+        return cards[:PYRAMID_SIZE], cards[PYRAMID_SIZE:]
+    pyramid_at = next((cards_above(line) for line in lines if line.in_pyramid), None)
+    stock_is_first = label and label is dealt[0] and lengths[0] == _STOCK_SIZE
+    if not set(lengths) >= set(_ROW_LENGTHS):  # else they are the rows, out of order
+        if stock_is_first or pyramid_at == _STOCK_SIZE or lengths[-1] == PYRAMID_SIZE:
             return cards[_STOCK_SIZE:], cards[:_STOCK_SIZE]
+        wrapped = all(abs(length - _STOCK_SIZE) <= 3 for length in lengths[:-1])
+        if not label and (wrapped or _STOCK_SIZE not in lengths[:-1]):
+            return cards[:PYRAMID_SIZE], cards[PYRAMID_SIZE:]
     raise BadText(
         f"the layout is unclear: its lines have {', '.join(map(str, lengths))} cards; "
         f"write the pyramid's rows of 1 to {ROWS} cards, and then the stock of {_STOCK_SIZE}"
     )
-
-
-def _is_jumbled(lengths: list[int], labelled: bool) -> bool:
-    """Whether the lines look like rows or a stock, in an order that does not show the deal."""
-    if set(lengths) >= set(_ROW_LENGTHS):
-        return True
-    wrapped = all(abs(length - _STOCK_SIZE) <= 2 for length in lengths[:-1])
-    return _STOCK_SIZE in lengths[:-1] and not (wrapped or labelled)
 
 
 def _mostly_ranks(cards: list[str]) -> bool:
