@@ -40,7 +40,10 @@ class _Parser(argparse.ArgumentParser):
 def main(argv: list[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a console may lack the suit symbols
+            # Windows would write a file or pipe in a code page that lacks most names' letters.
+            redirected = sys.platform == "win32" and not stream.isatty()
+            # A console may lack the suit symbols.
+            stream.reconfigure(encoding="utf-8" if redirected else None, errors="replace")
     try:
         status = _run(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()

@@ -17,7 +17,8 @@ _CARD_RUNS = (re.compile(f"({_RANK}{_SUIT})"), re.compile(f"({_SUIT}{_RANK})"))
 _RANK_RUNS = (re.compile(f"({_RANK})"),)
 _RANKS = {rank.lower(): rank for rank in RANKS} | {str(n): r for n, r in enumerate(RANKS, 1)}
 _LABEL = re.compile(
-    r"""\W*(?:(?P<stock>stock)(?:\W+top\ (?P<top>first|last))? | (?P<pyramid>pyramid | row\ ?\d))\b[):]*
+    r"""\W*(?:(?P<stock>stock)(?:\W+top\ (?P<top>first|last))?
+        | (?P<pyramid>pyramid | row\ ?\d))\b[):]*
     | [^:]*:""",
     re.IGNORECASE | re.VERBOSE,
 )
