@@ -39,7 +39,9 @@ async def test_the_review_names_the_losing_move_and_steps_through_a_win(visitor,
     await expect(page.locator(".findings")).to_contain_text("53 moves")
 
     await page.get_by_role("radio", name="What would have won").check()
-    await expect(page.locator(".card.marked").first).to_be_visible()
+    await page.keyboard.press("ArrowRight")
+    await expect(page.locator(".step")).to_contain_text(f"Move {number + 1} of")
+    await expect(page.get_by_role("radio", name="What would have won")).to_be_checked()
     await button(page, "To the end").click()
     await expect(page.locator(".in-pyramid")).to_have_count(0)
     await page.keyboard.press("ArrowLeft")

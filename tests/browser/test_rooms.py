@@ -21,6 +21,13 @@ NAMES = [
 ]
 
 
+async def create_lobby(page, server):
+    await page.goto(server.url)
+    await page.get_by_role("button", name="Create a lobby").click()
+    await page.locator("main.lobby").wait_for()
+    return page.url
+
+
 async def test_any_name_or_chat_line_is_shown_whole_as_text(visitor, connect):
     page, host = await visitor(**PHONE), await connect("Host")
     invite = await host.create(watch=True, countdown=0)
@@ -61,50 +68,102 @@ async def test_an_invite_opens_however_typed_and_a_wrong_one_has_a_way_on(visito
     await host.wait_for_start()
     await host.resign()
     await page.goto(f"{server.url}/r/{code[:4]}%20{code[4:]}".lower())
+    await button(page, "Details").click()
     await expect(page.locator(".standings")).to_contain_text("Resigned")
     await button(page, "Only watch").wait_for()
 
 
-async def test_results_stay_until_one_moves_on_from_anothers_rematch(visitor, connect):
+async def test_results_stay_until_one_moves_on_also_after_a_reload(visitor, connect):
     page, host = await visitor(), await connect("Host")
     await start_race(page, host)
     await host.resign()
     await confirm(page, "Resign")
     await host.wait_for_results()
     await host.rematch()
-    await expect(page.locator("main.results")).to_contain_text("The lobby is open for a rematch")
+    for _ in range(2):
+        await expect(page.locator("main.results")).to_contain_text("The lobby is open")
+        await page.reload()
+    await expect(page.locator(".outcome")).to_contain_text("You cleared no cards.")
+    await expect(page.locator(".standings .yours td")).to_have_text(["1", "0", "–"])
     await button(page, "Rematch").click()
     await expect(button(page, "I'm ready")).to_have_attribute("aria-pressed", "true")
+    await page.reload()
+    await button(page, "Last results").click()
+    await page.locator("main.results").wait_for()
+
+
+async def test_a_guests_rematch_leaves_the_host_the_same_deal(visitor, connect, server):
+    page, guest = await visitor(), await connect("Guest")
+    await guest.join(await create_lobby(page, server))
+    await button(page, "Start the race").click()
+    await page.locator("main.race").wait_for()
+    server.clock.skip(3)
+    await guest.wait_for_start()
+    pyramid = guest.game.deck[:28]
+    await guest.resign()
+    await confirm(page, "Resign")
+    await guest.wait_for_results()
+    await guest.rematch()
+    await expect(page.locator("main.results")).to_contain_text("The lobby is open")
+    await button(page, "Same deal again").click()
+    await expect(page.locator(".rules")).to_contain_text("This deal has been played before")
+    await button(page, "Start the race").click()
+    await page.locator("main.race").wait_for()
+    server.clock.skip(3)
+    await guest.wait_for_start()
+    assert guest.game.deck[:28] == pyramid
 
 
 async def test_the_host_sets_options_and_is_told_about_a_deal(visitor, server):
     page = await visitor()
-    await page.goto(server.url)
-    await page.get_by_role("button", name="Create a lobby").click()
+    await create_lobby(page, server)
+    await expect(page.locator(".rules dt")).to_have_text(["Rules", "Difficulty", "Rounds", "Seats"])
+    await page.get_by_label("Difficulty").select_option("Tricky")
+    await expect(page.locator(".rules")).to_contain_text("hasty play rarely does")
+
     await page.get_by_label("Bot level").select_option("perfect")
-    await button(page, "Add a bot").click()
+    for count in (2, 3):
+        await button(page, "Add a bot").click()
+        await expect(page.locator(".person")).to_have_count(count)
     await expect(page.locator(".person").nth(1)).to_contain_text("Perfect")
-    await button(page, "Change").click()
-    dialog, deck = page.locator("dialog"), Game.from_seed("giza").deck
-    await page.get_by_label("Deck").fill(" ".join([*deck[:-1], "Xx"]))
-    await page.keyboard.press("Enter")
-    await expect(dialog.locator(".toast")).to_contain_text("Xx")
-    await page.get_by_label("Deck").fill(" ".join(deck))
+    await page.get_by_role("button", name="Remove").first.dblclick(delay=80)
+
+    await button(page, "More").click()
+    await page.get_by_label("Seed").fill("nile")
+    await button(page, "Done").click()
+    await expect(page.locator(".rules")).to_contain_text("The host chose the seed")
+    await expect(page.locator(".person")).to_have_count(2)
+
+    await button(page, "More").click()
+    dialog, deck = page.locator("dialog"), " ".join(Game.from_seed("giza").deck)
+    await page.get_by_label("Deck").fill(f"# from a file\n{deck}")
     await page.keyboard.press("Enter")
     await expect(dialog).to_contain_text("This deal cannot be won")
     await page.get_by_role("radio", name="All cards").click()
-    await expect(page.get_by_role("radio", name="Classic")).to_be_checked()
     await page.get_by_label("Time limit").select_option("2 minutes")
     await page.keyboard.press("Escape")
-    await expect(page.locator(".rules")).to_contain_text("The time limit is 2 minutes.")
+    await expect(page.get_by_label("Rules")).to_have_value("Classic")
+    await button(page, "More").click()
+    await expect(page.get_by_label("Time limit")).to_have_value("2 minutes")
+
+
+async def test_a_bad_deck_is_explained_wholly_in_turkish_and_stays_to_be_mended(visitor, server):
+    page = await visitor(locale="tr")
+    await page.goto(server.url)
+    await page.get_by_role("button", name="Lobi").click()
+    await button(page, "Daha fazla").click()
+    deck, field = Game.from_seed("giza").deck, page.get_by_label("Kart dizilişi")
+    await field.fill(" ".join([*deck[:-1], "Ac"]))
+    await page.locator("dialog .primary").click()
+    await expect(page.get_by_role("alert")).to_have_text(
+        "A♣\ufe0e iki kez yazılmış: 1. ve 52. sırada."
+    )
+    await expect(field).to_have_value(" ".join([*deck[:-1], "Ac"]))
 
 
 async def test_keeping_order(visitor, connect, server):
     page, late, rude = await visitor(), await visitor(), await connect("Rude")
-    await page.goto(server.url)
-    await page.get_by_role("button", name="Create a lobby").click()
-    await page.locator("main.lobby").wait_for()
-    await rude.join(page.url)
+    await rude.join(await create_lobby(page, server))
     await rude.say("boo")
 
     await page.get_by_role("button", name="More about").nth(1).click()
@@ -132,7 +191,7 @@ async def test_the_projector_takes_no_seat_and_shows_cards_only_if_asked(visitor
     page, host = await visitor(), await connect("Host")
     await accept_invite(page, await host.create(seed=SEED, countdown=0), "Ada")
     async with page.context.expect_page() as opened:
-        await page.get_by_role("link", name="Projector").click()
+        await page.get_by_role("link", name="Open the projector").click()
     projector = await opened.value
     await expect(projector.locator(".roster li")).to_have_text(["Host", "Ada"])
     await host.start()

@@ -1,22 +1,24 @@
 // Cards cleared over time, a line for each racer.
 
-/** @import { Results } from "../protocol.js" */
+/** @import { Racer, Results } from "../protocol.js" */
 import { h } from "../page/dom.js";
 import { clockTime, t } from "../page/words.js";
-import { nameOf } from "./controls.js";
+import { withTag } from "./outcome.js";
+import { nameOf } from "./wording.js";
 
-const COLOURS = 8;
+const LINES = 6;
 const STEPS_S = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900];
 
 const colour = (/** @type {number} */ index) => ({ "--line": `var(--line-${index})` });
 
 /**
- * The best few and the viewer get a colour and a name; a crowd behind them is grey.
+ * Draws the best few and the viewer, since more lines could not be told apart.
  * @param {Results} results
  * @param {number} goal
  * @param {number | undefined} yourSeat
+ * @param {Racer[]} racers
  */
-export function chart({ standings, timelines }, goal, yourSeat) {
+export function chart({ standings, timelines }, goal, yourSeat, racers = []) {
   const lastMs = Math.max(1000, ...timelines.map(({ points }) => points.at(-1)?.[0] ?? 0)) * 1.03;
   const stepMs = 1000 * (STEPS_S.find((step) => lastMs / step <= 5000) ?? 900);
   const times = Array.from({ length: Math.floor(lastMs / stepMs) + 1 }, (_, at) => at * stepMs);
@@ -25,16 +27,13 @@ export function chart({ standings, timelines }, goal, yourSeat) {
   const y = (/** @type {number} */ cleared) => (100 - (100 * cleared) / goal).toFixed(2);
 
   const yours = standings.findIndex(({ seat }) => seat === yourSeat);
-  const named = standings.filter(
-    (_, at) => at === yours || at < COLOURS - (yours >= COLOURS ? 1 : 0),
-  );
-  const lines = standings.map((standing) => {
+  const named = standings.filter((_, at) => at === yours || at < LINES - (yours >= LINES ? 1 : 0));
+  const lines = named.map((standing, at) => {
     const points = timelines.find(({ seat }) => seat === standing.seat)?.points ?? [];
     const steps = points.map(([ms, cleared]) => `H${x(ms)}V${y(cleared)}`).join("");
-    const style = named.includes(standing) ? colour(named.indexOf(standing)) : null;
     return h("path.line", {
       class: standing.seat === yourSeat && "yours",
-      style,
+      style: colour(at),
       d: `M0 100${steps}`,
     });
   });
@@ -52,7 +51,7 @@ export function chart({ standings, timelines }, goal, yourSeat) {
       "figcaption",
       null,
       named.map((standing, at) =>
-        h("span.legend", { style: colour(at) }, nameOf({ name: standing.name })),
+        h("span.legend", { style: colour(at) }, nameOf(withTag(standing, racers), racers)),
       ),
     ),
   ]);

@@ -1,13 +1,13 @@
-// The people, the chat and the host's controls, for screens that have no space for them.
+// The people and the host's controls, for screens that have no space for them.
 
 /** @import { RoomState } from "../state/room.js" */
-import { request, screenState, session } from "../page/app.js";
+import { address, request, session } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { confirmFirst, openDialog } from "../page/notices.js";
 import { t } from "../page/words.js";
-import { chatParts, unmutedLines } from "./chat.js";
+import { icon } from "./artwork.js";
 import { button } from "./controls.js";
-import { people } from "./people.js";
+import { addSeatsNotice, people } from "./people.js";
 
 const SMALL = { class: "small" };
 
@@ -22,25 +22,29 @@ export function moderation({ info: { locked, chat } }) {
 }
 
 /** @param {RoomState} room */
+export function projectorLink({ info }, props = SMALL) {
+  const target = { href: address(`r/${info.code}?projector`), target: "_blank" };
+  return h("a.button", { ...target, ...props }, icon("screen"), t("lobby.projector"));
+}
+
+/** @param {RoomState} room */
 export function stopButton({ race }) {
   if (!session.isHost || !race || race.results) return null;
   const stop = () => request({ type: "stop", race: race.info.id });
   return button(t("race.stop"), () => confirmFirst("race.stop", stop), SMALL);
 }
 
-/** Opens the menu, and shows a dot while chat lines are unread. @param {RoomState} room */
+/** Opens the menu. It stands out for a host whom people are waiting on. @param {RoomState} room */
 export function roomButton(room) {
-  if (room.info.kind === "daily") return null;
+  const { kind, options } = room.info;
+  const { count } = room.watchers;
+  if (kind === "daily" || (options.players === 1 && !count)) return null;
   const open = () =>
     openDialog("room", () => [
+      addSeatsNotice(room),
+      session.isHost && h(".row", null, projectorLink(room), moderation(room), stopButton(room)),
       people(room),
-      room.phase !== "results" && h(".stack.chat", null, h("h3", null, t("chat")), chatParts(room)),
-      session.isHost && h(".row", null, moderation(room), stopButton(room)),
     ]);
-  const latest = unmutedLines(room).at(-1);
-  const read = screenState("read", () => ({ line: latest }));
-  if (room.phase !== "racing" || document.querySelector(".chat")) read.line = latest;
-  const { count } = room.watchers;
-  const props = { class: ["small", read.line?.text !== latest?.text && "unread"] };
+  const props = { class: ["small", addSeatsNotice(room) && "urgent"] };
   return button(count ? t("watching", { count }) : t("room"), open, { icon: "people", ...props });
 }

@@ -1,111 +1,106 @@
 // A room before its race.
 
 /** @import { RoomState } from "../state/room.js" */
-import { address, request, session } from "../page/app.js";
+import { leaveRoom, request, session } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { saved } from "../page/saved.js";
-import { t } from "../page/words.js";
-import { icon } from "../parts/artwork.js";
+import { number, t } from "../page/words.js";
 import { chatPanel } from "../parts/chat.js";
-import { button, link, panel } from "../parts/controls.js";
+import { button, panel } from "../parts/controls.js";
 import { frame } from "../parts/frame.js";
 import { invite } from "../parts/invite.js";
-import { editOptions, optionsInWords, presetName, verdict } from "../parts/options.js";
-import { people, seatButton } from "../parts/people.js";
-import { moderation } from "../parts/room-menu.js";
-import { levelChoice } from "./home.js";
+import { isEvent, optionsPanel } from "../parts/options.js";
+import { addSeatsNotice, people, readyButton, seatButton, waitingLine } from "../parts/people.js";
+import { levelChoice } from "../parts/presets.js";
+import { moderation, projectorLink } from "../parts/room-menu.js";
+import { teamName } from "../parts/wording.js";
 
-/** @param {RoomState} room */
-export function readyButton({ member }, primary = true) {
-  if (!member) return null;
-  const { ready } = member;
-  const props = {
-    class: primary && !ready && "primary",
-    "aria-pressed": ready,
-    icon: ready ? /** @type {const} */ ("check") : undefined,
-  };
-  return button(t("lobby.i_am_ready"), () => request({ type: "ready", on: !ready }), props);
+const SMALL = { class: "small" };
+
+/** What the room is waiting for. @param {RoomState} room */
+function situation(room) {
+  const { info, member, you } = room;
+  const { seated, ready } = room.headcount;
+  const counts = { ready: number(ready), count: seated, all: number(seated) };
+  const team = member?.team && t("lobby.your_team", { team: teamName(member.team) });
+  const lead = isEvent(info)
+    ? team || t(member && !session.isHost ? "lobby.you_are_in" : "lobby.count_here", counts)
+    : t("lobby.count_ready", counts);
+  const automatic = !isEvent(info) && (seated >= info.options.players || !info.host);
+  const starter = isEvent(info) ? "lobby.you_start_event" : "lobby.you_start";
+  const next = automatic ? "lobby.when_ready" : session.isHost ? starter : "lobby.host_starts";
+  const hint = you.waiting ? waitingLine(room) : t(next);
+  return h("p", { role: "status" }, h("b", null, lead), " ", h("span.note", null, hint));
 }
 
-/** What the room is waiting for, and what this viewer can do about it. @param {RoomState} room */
+/** @param {RoomState} room */
 function nextStep(room) {
-  const { seats, options, host } = room.info;
-  const full = seats.length >= options.players;
-  const ready = t("lobby.count_ready", {
-    ready: seats.filter((seat) => seat.ready).length,
-    count: seats.length,
-  });
-  const hint = room.you.waiting
-    ? "seat.waiting"
-    : full || !host
-      ? "lobby.when_ready"
-      : session.isHost
-        ? "lobby.you_start"
-        : "lobby.host_starts";
+  const { isHost } = session;
+  const start = () => request({ type: "start" });
   return h(".next-step", null, [
-    h("p", { role: "status" }, h("b", null, ready), " ", h("span.note", null, t(hint))),
+    situation(room),
     h(".row", null, [
-      seatButton(room, { class: !session.isHost && "primary" }),
-      readyButton(room, !session.isHost),
-      session.isHost &&
-        button(t("lobby.start"), () => request({ type: "start" }), {
-          class: "primary",
-          disabled: !seats.length,
-        }),
+      addSeatsNotice(room),
+      !(isHost && isEvent(room.info)) && seatButton(room, { class: !isHost && "primary" }),
+      readyButton(room, !isHost),
+      isHost &&
+        button(t("lobby.start"), start, { class: "primary", disabled: !room.headcount.seated }),
     ]),
   ]);
 }
 
 /** @param {RoomState} room */
+function racersPanel(room) {
+  const { info } = room;
+  const { seated } = room.headcount;
+  const counts = { count: number(seated), seats: number(info.options.players) };
+  const addBot = () => request({ type: "add_bot", level: saved.level });
+  return panel(".racers", t(isEvent(info) ? "lobby.racers_here" : "lobby.racers", counts), [
+    !seated && h("p.note", null, t("lobby.nobody_yet")),
+    ...people(
+      room,
+      session.isHost &&
+        seated < info.options.players &&
+        h(".row", null, button(t("bots.add"), addBot, { icon: "plus" }), levelChoice()),
+    ),
+  ]);
+}
+
+/** @param {RoomState} room */
 function roomTools(room) {
-  const projector = { href: address(`r/${room.info.code}?projector`), target: "_blank" };
+  const { race, info } = room;
+  const hostsEvent = session.isHost && isEvent(info);
+  const last = race?.results && race.info.id;
+  const sameDeal = () => last && request({ type: "rematch", race: last, same_deal: true });
   return h(".row", null, [
-    h("a.button.small", projector, icon("screen"), t("projector")),
-    room.member && button(t("seat.give_up"), () => request({ type: "stand" }), { class: "small" }),
-    moderation(room),
-    link("", { class: "button small" }, t("room.leave")),
+    last && button(t("lobby.last_results"), () => (room.lingering = last), SMALL),
+    last && session.isHost && !info.chosen_deal && button(t("results.same_deal"), sameDeal, SMALL),
+    hostsEvent ? seatButton(room, SMALL) : !isEvent(info) && projectorLink(room),
+    room.member && button(t("seat.give_up"), () => request({ type: "stand" }), SMALL),
+    ...moderation(room),
+    button(t("room.leave"), leaveRoom, SMALL),
   ]);
 }
 
 /** @param {RoomState} room */
 export function lobbyScreen(room) {
   const { info } = room;
-  const { seats, options } = info;
-  const addBot = () => request({ type: "add_bot", level: saved.level });
-  return frame({ name: session.isHost ? "lobby" : "lobby.guest", title: t("phase.lobby") }, [
-    h(
-      "h1",
-      null,
-      t("phase.lobby"),
-      options.public && h("small.badge", null, t("option.public")),
+  const hostsEvent = session.isHost && isEvent(info);
+  const name = hostsEvent ? "lobby.event-host" : session.isHost ? "lobby" : "lobby.guest";
+  const title = info.title || t("phase.lobby");
+  return frame({ name, title }, [
+    h("h1", null, [
+      h("bdi", null, title),
+      info.options.public && !session.server?.private && h("small.badge", null, t("option.public")),
       info.locked && h("small.badge.warning", null, t("lobby.locked")),
-    ),
-    h(".column", null, [
-      panel(".inviting", t("invite"), invite(info.code)),
-      panel(
-        ".racers",
-        t("lobby.racers", { count: seats.length, seats: options.players }),
-        people(
-          room,
-          session.isHost &&
-            seats.length < options.players &&
-            h(".row", null, button(t("bots.add"), addBot, { icon: "plus" }), levelChoice()),
-        ),
-      ),
     ]),
     h(".column", null, [
-      nextStep(room),
-      panel(".rules", null, [
-        h(".row.apart", null, [
-          h("h2", null, `${t("rules")}: ${presetName(options)}`),
-          session.isHost &&
-            button(t("options.change"), editOptions, { class: "small", icon: "settings" }),
-        ]),
-        optionsInWords(info),
-        verdict(),
+      panel(".inviting", t(hostsEvent ? "invite.event" : "invite"), [
+        invite(info.code),
+        hostsEvent && projectorLink(room, { class: "" }),
       ]),
-      chatPanel(room),
-      roomTools(room),
+      racersPanel(room),
     ]),
+    h(".column", null, nextStep(room), optionsPanel(room), chatPanel(room), roomTools(room)),
   ]);
 }

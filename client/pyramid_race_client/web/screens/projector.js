@@ -10,10 +10,11 @@ import { chart } from "../parts/chart.js";
 import { button, nameOf, panel } from "../parts/controls.js";
 import { frame } from "../parts/frame.js";
 import { invite } from "../parts/invite.js";
+import { nextRound } from "../parts/next-race.js";
 import { seriesPanel, standingsTable } from "../parts/outcome.js";
 import { gallery, racerSummary, tiles, viewpointChoice } from "../parts/racers.js";
 import { clockOverlay, raceClock } from "./race.js";
-import { nextRound, outcomeTitle } from "./results.js";
+import { outcomeTitle } from "./results.js";
 import { notInRoomScreen } from "./room.js";
 
 /** @param {RoomState} room */

@@ -2,18 +2,20 @@
 
 /** @import { RaceRecord } from "../protocol.js" */
 import { goalSize } from "../game/game.js";
-import { Playback } from "../game/playback.js";
+import { MOST_SHOWN, namedRacers, Playback } from "../game/playback.js";
 import { matchesCommitment } from "../game/proof.js";
-import { address, request, screenData, session } from "../page/app.js";
+import { address, request, screenData } from "../page/app.js";
 import { h, redrawIn } from "../page/dom.js";
-import { confirmFirst, explain, openDialog } from "../page/notices.js";
+import { closeDialog, explain, openDialog } from "../page/notices.js";
 import { clockTime, date, number, t } from "../page/words.js";
-import { button, copy, link, pending, tool } from "../parts/controls.js";
+import { button, copy, figures, link, pending, tool } from "../parts/controls.js";
 import { frame, messageScreen } from "../parts/frame.js";
 import { shareable } from "../parts/invite.js";
-import { presetName } from "../parts/options.js";
-import { proof, standingsTable } from "../parts/outcome.js";
-import { gallery, viewpointChoice } from "../parts/racers.js";
+import { medal, proof, standingsTable } from "../parts/outcome.js";
+import { presetName } from "../parts/presets.js";
+import { gallery, viewpoint, viewpointChoice } from "../parts/racers.js";
+import { listSource, openRoster } from "../parts/roster.js";
+import { nameOf } from "../parts/wording.js";
 import { Denied } from "../state/connection.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 8];
@@ -35,34 +37,52 @@ export function awaitingRace(state) {
 /** @param {string} race */
 export function raceThisDeal(race) {
   const start = () => request({ type: "create", ghosts: race }, { type: "start" });
-  const onclick = () => (session.room?.racing ? confirmFirst("room.leave_race", start) : start());
-  return button(t("replay.race"), onclick, { class: "primary small" });
+  return button(t("replay.race"), start, { class: "primary small" });
 }
 
 /** @param {RaceRecord} record */
 function showResults(record) {
+  const { id, ending } = record;
   const fair = matchesCommitment(record.commitment, record);
+  const racers = namedRacers(record.standings);
+  const shown = racers.slice(0, MOST_SHOWN);
+  const download = { href: address(`races/${id}.json`), download: `race-${id}.json` };
   openDialog("phase.results", () => [
-    standingsTable(record.standings),
+    h("p.note", null, t(`ending.${ending}`)),
+    standingsTable(shown, { racers, ending, detailed: true }),
     h(".row", null, [
-      link(
-        `races/${record.id}?review=${record.standings[0].seat}`,
-        { class: "button small" },
-        t("review.title"),
-      ),
-      h(
-        "a.button.small",
-        { href: address(`races/${record.id}.json`), download: `race-${record.id}.json` },
-        t("replay.download"),
-      ),
+      shown.length < racers.length && findButton(record),
+      link(`races/${id}?review=${racers[0].seat}`, { class: "button small" }, t("review.title")),
+      h("a.button.small", download, t("replay.download")),
     ]),
     proof(record.commitment, record, fair),
   ]);
 }
 
+/** Finds a racer in the final standings, and follows them. @param {RaceRecord} record */
+function findButton(record) {
+  const follow = (/** @type {number} */ seat) => () => {
+    Object.assign(viewpoint(), { mode: "one", seat });
+    closeDialog();
+  };
+  const headings = ["place", "name", "cleared"].map((column) => t(`column.${column}`));
+  const open = () =>
+    openRoster(listSource(namedRacers(record.standings)), (rows) => {
+      const lines = rows.map((row) => ({
+        cells: [
+          medal(row.place),
+          h("button.choice", { onclick: follow(row.seat) }, nameOf(row, rows)),
+          row.cleared,
+        ],
+      }));
+      return figures(t("roster"), headings, lines);
+    });
+  return button(t("roster.find"), open, { class: "small", icon: "search" });
+}
+
 /** @param {Playback} playback */
 function transport(playback) {
-  const { time, playing, speed, record } = playback;
+  const { time, playing, speed, duration } = playback;
   if (playing) redrawIn(50);
   const now = clockTime(time);
   return h(".transport", null, [
@@ -72,13 +92,13 @@ function transport(playback) {
     h("input", {
       type: "range",
       max: 200,
-      value: Math.round((200 * time) / (record.duration_ms || 1)),
+      value: Math.round((200 * time) / (duration || 1)),
       "aria-label": t("replay.position"),
       "aria-valuetext": now,
       oninput: (/** @type {{target: HTMLInputElement}} */ { target }) =>
-        playback.seek((target.valueAsNumber / 200) * record.duration_ms),
+        playback.seek((target.valueAsNumber / 200) * duration),
     }),
-    h("span.position", null, `${now} / ${clockTime(record.duration_ms)}`),
+    h("span.position", null, `${now} / ${clockTime(duration)}`),
     h(
       "select.field",
       {
@@ -102,7 +122,7 @@ export function replayScreen(race) {
   const playback = state.value;
   if (!playback) return awaitingRace(state);
   const { record } = playback;
-  const entries = playback.entries();
+  const entries = playback.entries(viewpoint().seat);
   return frame({ name: "watch", title: t("replay"), fills: true }, [
     h(".toolbar", null, [
       h(
@@ -114,6 +134,7 @@ export function replayScreen(race) {
       viewpointChoice(entries),
       h(".row", null, [
         tool("copy", t("invite.copy"), () => copy(shareable(`races/${race}`))),
+        record.racers.length > MOST_SHOWN && findButton(record),
         button(t("phase.results"), () => showResults(record), { class: "small" }),
         raceThisDeal(race),
       ]),

@@ -1,130 +1,226 @@
-// A race that is over.
+// A race that is over, and the series that it may belong to.
 
-/** @import { Preset, Request, Results } from "../protocol.js" */
+/** @import { Results, Series, Standing } from "../protocol.js" */
 /** @import { RaceState, RoomState } from "../state/room.js" */
-import { goalSize, presetOf } from "../game/game.js";
-import { attempt, go, request, session } from "../page/app.js";
-import { h, redrawIn } from "../page/dom.js";
-import { confirmFirst } from "../page/notices.js";
-import { clockTime, t } from "../page/words.js";
+import { goalSize } from "../game/game.js";
+import { address, leaveRoom, screenData, screenState, session } from "../page/app.js";
+import { h } from "../page/dom.js";
+import { clockTime, number, t } from "../page/words.js";
 import { chart } from "../parts/chart.js";
 import { chatPanel } from "../parts/chat.js";
 import { button, link, panel } from "../parts/controls.js";
 import { frame } from "../parts/frame.js";
-import { headline, proof, seriesPanel, standingsTable } from "../parts/outcome.js";
-import { seatButton } from "../parts/people.js";
+import { isOver, nextActions, nextRound, seriesOf } from "../parts/next-race.js";
+import { isEvent } from "../parts/options.js";
+import { headline, podium, proof, seriesPanel, standingsTable } from "../parts/outcome.js";
+import { teamsTable, withTag } from "../parts/outcome.js";
+import { findButton, waitingLine } from "../parts/people.js";
+import { reasonOf } from "../parts/reason.js";
 import { roomButton } from "../parts/room-menu.js";
-import { readyButton } from "./lobby.js";
+import { doneText, nameInWords, teamName, tooLateNote } from "../parts/wording.js";
+
+const SMALL_LINK = { class: "button small" };
+/** In a larger race, not every page asks the server for a review and a profile at once. */
+const MOST_ASKING = 32;
+
+/** The teams' totals, which a single race has too. @param {RoomState} room */
+const teamsOf = ({ info, race }) =>
+  ((info.phase === "results" && info.series) || race?.results?.series)?.teams ?? [];
 
 /** @param {RoomState} room @param {Results} results */
-export function outcomeTitle({ info: { series } }, { standings }) {
-  const winner = series?.totals.find(({ player }) => player === series.winner);
-  if (winner) return t("series.winner", { name: winner.name });
-  const round =
-    series && series.rounds > 1 ? `${t("series.round_number", { round: series.played })}: ` : "";
-  return round + headline(standings);
+export function outcomeTitle(room, { standings }) {
+  const series = seriesOf(room);
+  const ofRace = headline(standings, room.race?.info.racers);
+  if (series && !isOver(series)) {
+    return `${t("series.round_number", { round: series.played })}: ${ofRace}`;
+  }
+  const teams = teamsOf(room);
+  const firsts = (teams.length ? teams : (series?.totals ?? [])).filter(({ place }) => place === 1);
+  const [first] = firsts;
+  if (!first) return ofRace;
+  if (firsts.length > 1) return t("results.shared");
+  return "player" in first
+    ? t("series.winner", { name: nameInWords(first, series?.totals) })
+    : t("results.team_wins", { team: teamName(first.team) });
 }
 
-/** @param {RoomState} room */
-export function nextRound({ nextRoundMs }) {
-  if (nextRoundMs === null) return null;
-  if (nextRoundMs) redrawIn((nextRoundMs % 1000) + 5);
-  return h(
-    "p.next-round",
-    { role: "timer" },
-    t("series.next", { time: clockTime(nextRoundMs + 999) }),
-  );
+/** The top three of whatever was decided last: teams, series or race. @param {RoomState} room @param {RaceState} race @param {Results} results */
+export function outcomePodium(room, race, { standings }) {
+  const series = seriesOf(room);
+  const teams = teamsOf(room);
+  if (series && !isOver(series)) return null;
+  const totals = teams.length
+    ? teams.map(({ team, place, score }) => ({ name: teamName(team), place, score }))
+    : series?.totals;
+  if (totals) {
+    const scored = totals.filter(({ score }) => score);
+    return podium(scored.map((total) => ({ ...total, figure: number(total.score) })));
+  }
+  const figure = (/** @type {Standing} */ { status, time_ms, cleared, moves }) => {
+    if (status !== "won") return t("cards", { count: cleared });
+    return race.info.options.rank_by === "moves"
+      ? t("moves", { count: moves })
+      : clockTime(time_ms, 2);
+  };
+  const rows = standings
+    .filter(({ cleared, place }) => cleared && place <= 3)
+    .map((standing) => ({ ...withTag(standing, race.info.racers), figure: figure(standing) }));
+  return race.count > 1 && podium(rows);
 }
 
-/** @param {RoomState} room @param {RaceState} race */
-function nextActions(room, race) {
-  const { kind, phase } = room.info;
-  const { id } = race.info;
-  const primary = { class: "primary" };
-  if (kind === "daily") return [link("?daily", { class: "button primary" }, t("daily.see_table"))];
-  if (kind === "quick") {
-    const preset = /** @type {Preset} */ (presetOf(race.info.options));
-    const again = () => {
-      go("");
-      attempt("queue", () => session.queue(preset));
-    };
-    return [button(t("quick.again"), again, primary)];
-  }
-  if (room.nextRoundMs !== null) {
-    const stop = () => confirmFirst("series.stop", () => request({ type: "stop", race: id }));
-    return [readyButton(room), seatButton(room), session.isHost && button(t("series.stop"), stop)];
-  }
-  const seated = room.you.seat !== null;
-  const reopen =
-    (/** @type {boolean} */ ready, same_deal = false) =>
-    async () => {
-      /** @type {Request[]} */
-      const requests = [];
-      if (phase === "results" || same_deal) requests.push({ type: "rematch", race: id, same_deal });
-      if (ready && seated) requests.push({ type: "ready" });
-      if (await request(...requests)) room.moveOn();
-    };
-  if (!seated && !session.isHost) {
-    return [
-      phase === "lobby"
-        ? button(t("results.to_lobby"), reopen(false), primary)
-        : seatButton(room, primary),
-    ];
-  }
+/** @param {Standing} yours @param {number} goal */
+function yourCards({ cleared: count, time_ms }, goal) {
+  if (!count) return t("results.no_cards");
+  const values = { count, goal, time: clockTime(time_ms, 2) };
+  return t(count === goal ? "results.all_cards" : "results.your_cards", values);
+}
+
+/** The viewer's part in a series. @param {Series} series */
+function seriesFacts(series) {
+  const yours = series.totals.find(({ player }) => player === session.player?.id);
+  if (!yours) return [];
+  const values = {
+    place: number(yours.place),
+    count: number(series.count ?? series.totals.length),
+  };
+  if (isOver(series)) return [t("series.your_place", values)];
+  if (typeof series.still_in !== "number") return [t("series.your_place_so_far", values)];
+  const out = typeof yours.out_after === "number";
+  return [t(out ? "knockout.you_are_out" : "knockout.you_are_in", { count: series.still_in })];
+}
+
+/** @param {RoomState} room @param {RaceState} race @param {Results} results @param {Standing} [yours] */
+function facts(room, race, { ending }, yours) {
+  const series = seriesOf(room);
+  if (series && isOver(series)) return seriesFacts(series);
+  const places = { place: number(yours?.place ?? 0), count: number(race.count) };
+  const inTitle = !series && race.count === 1 && yours?.status === "timeout";
   return [
-    button(t("results.rematch"), reopen(true), primary),
-    session.isHost && phase === "results" && button(t("results.same_deal"), reopen(true, true)),
-    seated && button(t("results.to_lobby"), reopen(false)),
+    yours && race.count > 1 && t(series ? "results.round_place" : "results.your_place", places),
+    yours && yourCards(yours, goalSize(race.info.options)),
+    ...(series ? seriesFacts(series) : []),
+    ending !== "finished" && !inTitle && t(`ending.${ending}`),
   ];
+}
+
+/** Why the viewer's game was lost, with the way to see it on the cards. @param {RaceState} race @param {Standing} yours */
+function lossReason({ info: { id }, own, count }, { seat, status }) {
+  if (status === "won" || !own?.game.moves || count > MOST_ASKING) return null;
+  const review = screenData(`review ${id}`, () =>
+    session.ask({ type: "get_review", race: id, seat }),
+  );
+  const text = review.value
+    ? reasonOf(review.value)
+    : t(review.error ? "results.why" : "review.working");
+  return h(".reason", null, [
+    h("p", { role: "status", class: !review.value && "note" }, text),
+    link(`races/${id}?review=${seat}`, SMALL_LINK, t("results.show_me")),
+  ]);
+}
+
+/** @param {RaceState} race @param {Standing} yours */
+function personalBest({ info: { id }, count }, { status }) {
+  if (status !== "won" || count > MOST_ASKING) return null;
+  const profile = screenData(`profile ${id}`, () => session.ask({ type: "get_profile" })).value;
+  const best = profile?.bests?.some(({ race }) => race === id);
+  const text = best && t(profile?.wins === 1 ? "results.first_win" : "results.best");
+  return h("p.best", { role: "status" }, text);
+}
+
+/** @param {RoomState} room @param {RaceState} race @param {Results} results @param {Standing} [yours] */
+function outcome(room, race, results, yours) {
+  const series = seriesOf(room);
+  const alone = race.count === 1 && yours && !series;
+  const ownRace = yours && results.record && !(series && isOver(series));
+  const tooFast = yours && results.too_fast?.includes(yours.seat);
+  const { title, phase } = room.info;
+  return h("header.outcome", null, [
+    title && h("p.event-title", null, h("bdi", null, title)),
+    h("h1", null, alone ? doneText(yours.status, results.ending) : outcomeTitle(room, results)),
+    h("p", null, facts(room, race, results, yours).filter(Boolean).join(" ")),
+    tooLateNote(race.own?.tooLate),
+    tooFast && h("p.caution", null, t("results.too_fast")),
+    race.info.unrated === "met_too_often" && h("p.note", null, t("results.met_too_often")),
+    ownRace && (lossReason(race, yours) ?? personalBest(race, yours)),
+    outcomePodium(room, race, results),
+    nextRound(room),
+    h(".row", null, nextActions(room, race)),
+    h("p.note", { role: "status" }, [
+      room.you.waiting
+        ? waitingLine(room)
+        : phase === "lobby" && !isEvent(room.info) && t("results.rematch_waiting"),
+    ]),
+  ]);
+}
+
+/** @param {string} url */
+function reportLinks(url) {
+  const path = `reports/${url.split("/").at(-1)}`;
+  return [
+    link(path, SMALL_LINK, t("results.report")),
+    h("a", { ...SMALL_LINK, href: address(`${path}.csv`), download: true }, t("results.csv")),
+  ];
+}
+
+/** @param {RoomState} room @param {RaceState} race @param {Results} results @param {Standing} [yours] */
+function racePanel(room, race, results, yours) {
+  const { info, ratings } = race;
+  const { standings, ending } = results;
+  const series = seriesOf(room);
+  const shown = screenState("results", () => ({ detailed: false }));
+  const { detailed } = shown;
+  const { racers, options } = info;
+  const yourSeat = yours?.seat;
+  const replay = `races/${info.id}`;
+  const title =
+    series &&
+    t(isOver(series) ? "series.last_round" : "series.round_number", { round: info.round });
+  const known = { racers, yourSeat, ratings, rankBy: options.rank_by, ending, detailed };
+  return panel(".round", title, [
+    standingsTable(standings, known),
+    detailed && h("h3", null, t("results.chart")),
+    detailed && chart(results, goalSize(options), yourSeat, racers),
+    detailed && info.chosen_deal && h("p.note", null, t(`chosen_deal.${info.chosen_deal}`)),
+    h(".row", null, [
+      button(t("results.details"), () => (shown.detailed = !detailed), {
+        class: "small",
+        "aria-pressed": detailed,
+      }),
+      results.record &&
+        link(`${replay}?review=${yourSeat ?? standings[0].seat}`, SMALL_LINK, t("review.title")),
+      results.record && link(replay, SMALL_LINK, t("replay")),
+      !series && everyone(room, race),
+    ]),
+  ]);
+}
+
+/** The way to the names that an excerpt leaves out. @param {RoomState} room @param {RaceState} race */
+function everyone(room, { count, results }) {
+  // Once the room is back in its lobby, its table lists the seats, and the report has the places.
+  const cut = count > (results?.standings.length ?? 0);
+  return cut && room.info.phase === "results" && findButton(room);
 }
 
 /** @param {RoomState} room @param {RaceState} race @param {Results} results */
 export function resultsScreen(room, race, results) {
-  const { info, own, ratings } = race;
-  const { series, phase, kind } = room.info;
-  const { standings } = results;
-  const yours = standings.find(({ seat }) => seat === own?.seat);
-  const alone = standings.length === 1 && yours && !series;
-  const facts = [
-    yours && !alone && t("results.your_place", { place: yours.place, count: standings.length }),
-    yours &&
-      t("results.your_cards", {
-        count: yours.cleared,
-        goal: goalSize(info.options),
-        time: clockTime(yours.time_ms, 2),
-      }),
-    (results.ending !== "finished" || !yours) && t(`ending.${results.ending}`),
-  ];
-  const replay = `races/${info.id}`;
+  const { info } = race;
+  const yours = results.standings.find(({ seat }) => seat === race.own?.seat);
+  const series = seriesOf(room);
+  const teams = teamsOf(room);
+  const yourTeam = room.member?.team;
   return frame({ name: "results", title: t("phase.results") }, [
-    h("header.outcome", null, [
-      h("h1", null, alone ? t(`done.${yours.status}`) : outcomeTitle(room, results)),
-      h("p", null, facts.filter(Boolean).join(" ")),
-      nextRound(room),
-      h("p.note", { role: "status" }, phase === "lobby" && t("results.rematch_waiting")),
-      h(".row", null, nextActions(room, race)),
-    ]),
-    panel(".wide", null, [
-      standingsTable(standings, { racers: info.racers, yourSeat: own?.seat, ratings }),
-      results.record &&
-        h(".row", null, [
-          link(
-            `${replay}?review=${(yours ?? standings[0]).seat}`,
-            { class: "button small" },
-            t("review.title"),
-          ),
-          link(replay, { class: "button small" }, t("replay")),
-          roomButton(room),
-          info.chosen_deal && h("p.note", null, t(`chosen_deal.${info.chosen_deal}`)),
-        ]),
-    ]),
-    series && series.rounds > 1 && seriesPanel(series, session.player?.id),
-    panel(
-      kind === "daily" ? ".wide" : "",
-      t("results.chart"),
-      chart(results, goalSize(info.options), own?.seat),
-    ),
-    kind !== "daily" && chatPanel(room),
+    outcome(room, race, results, yours),
+    teams.length > 0 && panel(".team-totals", t("option.teams"), teamsTable(teams, yourTeam)),
+    series &&
+      seriesPanel(series, session.player?.id, h(".row.tools-row", null, everyone(room, race))),
+    racePanel(room, race, results, yours),
+    !info.daily &&
+      h(".row.room-row", null, [
+        ...(results.report ? reportLinks(results.report) : []),
+        roomButton(room),
+        button(t("room.leave"), leaveRoom, { class: "small" }),
+      ]),
+    !info.daily && chatPanel(room),
     (race.reveal || info.daily) && proof(race.firstCommitment, race.reveal, race.fair),
   ]);
 }

@@ -2,27 +2,34 @@
 
 /** @import { Line } from "../game/review.js" */
 /** @import { RaceRecord, Review } from "../protocol.js" */
-import { linesOf } from "../game/review.js";
+import { namedRacers } from "../game/playback.js";
+import { blamedMove, linesOf } from "../game/review.js";
 import { tableOfGame } from "../game/table.js";
 import { go, screenData, screenState, session } from "../page/app.js";
 import { h } from "../page/dom.js";
-import { moveName, t } from "../page/words.js";
-import { link, nameText, pending, segments, tool } from "../parts/controls.js";
+import { language, moveName, t } from "../page/words.js";
+import { link, pending, segments, tool } from "../parts/controls.js";
 import { frame } from "../parts/frame.js";
-import { tableView } from "../parts/table.js";
+import { reasonOf } from "../parts/reason.js";
+import { marksFor, tableView } from "../parts/table.js";
+import { nameInWords } from "../parts/wording.js";
 import { awaitingRace, fetchRecord, raceThisDeal } from "./replay.js";
 
 /** @param {Review} review */
-function findings({ outcome, turning_point: turn, par, par_proven, winnable, moves }) {
-  const story = turn
-    ? `${t("review.lost", { number: turn.number, move: moveName(turn.move) })} ${t("review.instead", { move: moveName(turn.line[0]) })}`
-    : t(outcome === "unknown" && winnable === null ? "review.undecided" : `review.${outcome}`, {
-        count: moves.length,
-      });
+function findings(review) {
+  const { mistake, turning_point: turn, par, par_proven } = review;
+  const instead = mistake
+    ? mistake.better && t("review.safe_instead", { move: moveName(mistake.better) })
+    : turn && t("review.instead", { move: moveName(turn.line[0]) });
+  // After a mistake it may take luck to win, and only later be impossible.
+  const later = mistake && turn && turn.number > mistake.number;
+  const notes = [
+    later && t("review.lost", { number: turn.number, move: moveName(turn.move) }),
+    par !== null && t(par_proven ? "review.par" : "review.par_unproven", { count: par }),
+  ];
   return [
-    h("p.finding", null, story),
-    par !== null &&
-      h("p.note", null, t(par_proven ? "review.par" : "review.par_unproven", { count: par })),
+    h("p.finding", null, reasonOf(review), " ", instead),
+    h("p.note", null, notes.filter(Boolean).join(" ")),
   ];
 }
 
@@ -31,8 +38,11 @@ function racerChoice(record, seat) {
   if (record.standings.length < 2) return null;
   const onchange = (/** @type {{target: HTMLSelectElement}} */ { target }) =>
     go(`races/${record.id}?review=${target.value}`);
-  const racers = record.standings.map((standing) =>
-    h("option", { value: standing.seat }, `${standing.place}. ${nameText(standing)}`),
+  // Made once, since there may be a thousand.
+  const racers = screenState(`racers ${language}`, () =>
+    namedRacers(record.standings).map((racer, _, all) =>
+      h("option", { value: racer.seat }, `${racer.place}. ${nameInWords(racer, all)}`),
+    ),
   );
   return h("select.field", { "aria-label": t("column.name"), value: seat, onchange }, racers);
 }
@@ -58,7 +68,8 @@ function moveList({ moves }, step, stepTo, losing) {
   return h("ol.moves", { updated, tabindex: 0, "aria-label": t("column.moves") }, moves.map(item));
 }
 
-/** @param {Review} review */ function stepper(review) {
+/** @param {Review} review */
+function stepper(review) {
   const lines = screenState("lines", () => linesOf(review));
   const at = screenState("step", () => ({ line: lines[0], step: lines[0].start }));
   const { line, step } = at;
@@ -68,12 +79,17 @@ function moveList({ moves }, step, stepTo, losing) {
     (at.step = Math.max(0, Math.min(wanted, count)));
   const onkeydown = (/** @type {KeyboardEvent} */ event) => {
     const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (by && !(/** @type {Element} */ (event.target).matches("input, select")))
-      stepTo(at.step + by)();
+    if (!by || event.altKey || event.metaKey) return;
+    // Also on the choice of a line or a racer, which the up and down arrows still change.
+    event.preventDefault();
+    stepTo(at.step + by)();
   };
   const choose = (/** @type {Line} */ chosen) =>
     Object.assign(at, { line: chosen, step: chosen.start });
-  const fatal = line.name === "played" && review.turning_point?.number === step + 1;
+  const blamed = line.name === "played" ? blamedMove(review) : undefined;
+  const fatal = blamed === step + 1;
+  const cards = fatal ? review.mistake?.advice.cards : [];
+  const marks = next ? marksFor({ move: next, cards }, fatal ? "mistake" : "move") : {};
   const button = (
     /** @type {"first" | "back" | "next" | "last"} */ name,
     /** @type {number} */ wanted,
@@ -83,11 +99,7 @@ function moveList({ moves }, step, stepTo, losing) {
     });
   return {
     onkeydown,
-    table: h(
-      ".felt",
-      { class: [fatal && "fatal", (next === "draw" || next === "redeal") && "marked-stock"] },
-      tableView(tableOfGame(line.positions[step]), { marked: next?.split("+") }),
-    ),
+    table: h(".felt", null, tableView(tableOfGame(line.positions[step]), { marks })),
     controls: [
       lines.length > 1 &&
         segments(
@@ -112,20 +124,33 @@ function moveList({ moves }, step, stepTo, losing) {
         button("next", step + 1),
         button("last", count),
       ]),
-      moveList(
-        line,
-        step,
-        stepTo,
-        line.name === "played" ? review.turning_point?.number : undefined,
-      ),
+      moveList(line, step, stepTo, blamed),
     ],
   };
+}
+
+/** @param {RaceRecord} record */
+function noSuchRacer({ id, standings }) {
+  return frame({ name: "message" }, [
+    h(".panel.stack.centred", null, [
+      h("h1", null, t("review.no_racer")),
+      h(".row", null, [
+        link(
+          `races/${id}?review=${standings[0].seat}`,
+          { class: "button primary" },
+          t("review.winner"),
+        ),
+        link(`races/${id}`, { class: "button" }, t("replay")),
+      ]),
+    ]),
+  ]);
 }
 
 /** @param {string} race @param {number} seat */
 export function reviewScreen(race, seat) {
   const record = screenData("record", () => fetchRecord(race));
   if (!record.value) return awaitingRace(record);
+  if (!record.value.racers.some((racer) => racer.seat === seat)) return noSuchRacer(record.value);
   const review = screenData("review", () => session.ask({ type: "get_review", race, seat }));
   const steps = review.value && stepper(review.value);
   const props = {

@@ -1,12 +1,10 @@
-// What an invite opens: the way in, then the screen of the room's phase.
+// What an invite opens: the screen of the room's phase.
 
+/** @import { RoomState } from "../state/room.js" */
 import { followAddress, session } from "../page/app.js";
 import { h } from "../page/dom.js";
-import { saved } from "../page/saved.js";
 import { hasWords, t } from "../page/words.js";
-import { entryForm, panel } from "../parts/controls.js";
-import { frame, messageScreen, rename } from "../parts/frame.js";
-import { lessons } from "../parts/how-to-play.js";
+import { frame, messageScreen } from "../parts/frame.js";
 import { lobbyScreen } from "./lobby.js";
 import { onOwnTable, raceScreen } from "./race.js";
 import { resultsScreen } from "./results.js";
@@ -19,32 +17,6 @@ const FINAL = [
   "removed.closed",
   "removed.failed",
 ];
-
-/** A first visit asks for a name, and offers one. */
-function nameScreen() {
-  const enter = async (/** @type {string} */ name) => {
-    if (await rename(name.trim() || saved.name)) followAddress();
-  };
-  const field = {
-    id: "name",
-    placeholder: saved.name,
-    required: false,
-    autocomplete: "nickname",
-    enterkeyhint: "go",
-    mount: (/** @type {HTMLElement} */ element) =>
-      matchMedia("(pointer: fine)").matches && element.focus(),
-  };
-  return frame({ name: "ask-name" }, [
-    panel("", null, [
-      h("h1", null, t("invite.invited")),
-      h(".stack.tight", null, [
-        h("label.label", { for: "name" }, t("name.yours")),
-        entryForm(field, h("button.button.primary", null, t("join")), enter),
-      ]),
-    ]),
-    panel("", t("howto.title"), lessons()),
-  ]);
-}
 
 /** The screen of someone who is not in the room: why not, or that they soon will be. */
 export function notInRoomScreen() {
@@ -59,10 +31,21 @@ export function notInRoomScreen() {
   );
 }
 
+/** The race whose results this tab showed before it was reloaded. @type {string | null} */
+let shownBeforeReload = history.state?.results ?? null;
+
+/** Keeps someone on the results across a reload, though the room is back in its lobby. @param {RoomState} room */
+function keepResults(room) {
+  room.lingering ??= shownBeforeReload;
+  shownBeforeReload = null;
+  const results = room.lingering;
+  if (history.state?.results !== results) history.replaceState({ results }, "");
+}
+
 export function roomScreen() {
   const { room } = session;
-  if (!saved.named && !room) return nameScreen();
   if (!room) return notInRoomScreen();
+  keepResults(room);
   const { race, phase } = room;
   if (!race || phase === "lobby") return lobbyScreen(room);
   if (race.results && !onOwnTable(room, race)) return resultsScreen(room, race, race.results);
