@@ -111,7 +111,7 @@ async def test_a_card_is_dragged_onto_its_partner_and_springs_back_from_another(
     page, host = await visitor(), await connect("Host")
     await start_race(page, host)
     await card(page, "8c").drag_to(card(page, "3d"))
-    await expect(page.locator(".toast")).to_have_text("Those cards do not add up to 13.")
+    await expect(page.locator(".prompt")).to_have_text("8 + 3 is 11. An 8 needs a 5.")
     await card(page, "8c").drag_to(card(page, "5h"))
     await expect(page.locator(".in-foundation")).to_have_count(2)
     await server_has(host, 2, 2)
@@ -142,7 +142,7 @@ async def test_double_and_triple_clicks_lose_no_card_and_double_no_move(visitor,
     await card(page, "8c").dblclick()
     await page.mouse.click(*spot, click_count=3)
     await page.mouse.click(*spot)  # the card is flying away, or has gone
-    await page.locator("button.stock").dblclick()
+    await page.locator("button.stock").click()
     await wait_for_table(page)
     await expect_moves(page, 2)
     await expect(page.locator(".in-waste")).to_have_attribute("data-card", "Th")
@@ -186,7 +186,7 @@ async def test_a_refused_removal_is_rolled_back(visitor, connect, proxy):
     await expect(page.locator(".in-pyramid")).to_have_count(28)
 
 
-async def test_bots_are_raced_in_one_press_and_the_host_can_end_the_race(visitor, server):
+async def test_bots_are_raced_in_one_press_and_nobody_waits_for_them(visitor, server):
     page = await visitor()
     await page.goto(server.url)
     await page.get_by_role("radio", name="Classic").check()
@@ -198,6 +198,10 @@ async def test_bots_are_raced_in_one_press_and_the_host_can_end_the_race(visitor
     await expect(page.locator(".rival.yours .goal")).to_have_text("/52")
     await confirm(page, "Resign")
     await expect(page.locator(".tile .table")).to_have_count(4)
-    await confirm(page, "End the race")
-    await button(page, "Rematch").click()
+    await button(page, "Next race").click()
     await expect(page.locator(".countdown")).to_be_visible()
+    server.clock.skip(3)
+    await wait_for_table(page)
+    await confirm(page, "Resign")
+    await button(page, "See the results").click()
+    await expect(page.locator("main.results")).to_be_visible()

@@ -7,21 +7,12 @@ import { game, OPTIONS, race, room } from "./samples.js";
 
 const unanswered = (own) => own.unanswered.map(({ seq, move }) => `${seq} ${move}`);
 
-test("two taps make a pair, and a card that does not fit takes the selection over", () => {
+test("an answer that comes twice turns its card once", () => {
   const own = new OwnGame(game(), OPTIONS);
-  assert.deepEqual([own.tap("Td"), own.tap("Ac"), own.selected], [{}, {}, "Ac"]);
-  assert.deepEqual(own.tap("Kh"), { refusal: "covered" });
-  assert.deepEqual(own.tap("Qd"), { move: "Qd+Ac" });
-});
-
-test("only the first look at a card waits, and no draw buries it meanwhile", () => {
-  const own = new OwnGame(game(), OPTIONS);
-  own.play("draw");
-  assert.deepEqual(own.tapStock(), {});
-  own.play("Qd+Ac");
+  for (const move of ["draw", "Qd+Ac"]) own.play(move);
   assert.ok(own.accept({ seq: 1, status: "racing", shown: ["9h"] }));
   assert.ok(own.accept({ seq: 1, status: "racing", shown: ["9h"] }));
-  assert.deepEqual([own.cards.length, own.game.cleared, own.tapStock()], [29, 2, { move: "draw" }]);
+  assert.deepEqual([own.cards.length, own.game.cleared], [29, 2]);
 });
 
 test("a refusal takes back its move and those behind it, and nothing else does", () => {

@@ -53,6 +53,9 @@ export class Game {
   moves = 0;
   /** @type {Game | null} */
   previous = null;
+  // Each draw of the screen asks for these two, which take the longest to work out.
+  /** @type {number[] | undefined} */ #free;
+  /** @type {boolean | undefined} */ #deadEnd;
 
   /**
    * @param {Card[]} cards The deck, or as much of its start as has been seen.
@@ -103,9 +106,10 @@ export class Game {
    * @returns {boolean}
    */
   get isDeadEnd() {
-    if (this.status === "won" || this.awaitsCard) return false;
-    const moves = this.legalMoves();
-    return !moves.some(isRemoval) && moves.every((move) => this.play(move).isDeadEnd);
+    if (this.cleared === goalSize(this.rules) || this.awaitsCard) return false;
+    const leadsNowhere = (/** @type {Move} */ move) =>
+      !isRemoval(move) && this.play(move).isDeadEnd;
+    return (this.#deadEnd ??= this.legalMoves().every(leadsNowhere));
   }
 
   /** Cards that can be picked up: the free ones, and one that pairs with the waste card on it. */
@@ -114,6 +118,15 @@ export class Game {
     const [under, top] = this.#wastePair();
     if (under && value(under) + value(top) === 13) cards.push(under);
     return cards.filter((card) => card !== HIDDEN);
+  }
+
+  /** The cards that lie on a pyramid card. @param {Card} card */
+  coversOf(card) {
+    const place = this.deck.indexOf(card);
+    if (!SPOTS[place]) return [];
+    const below = place + SPOTS[place].row + 1;
+    if (below >= PYRAMID_SIZE) return [];
+    return this.#left(below, below + 2).map((cover) => this.deck[cover]);
   }
 
   /** Never `undo` or `restart`. */
@@ -191,12 +204,13 @@ export class Game {
   }
 
   #freePlaces() {
+    if (this.#free) return this.#free;
     const pyramid = this.#left(0, PYRAMID_SIZE);
-    return [
+    return (this.#free = [
       ...pyramid.filter((place) => !isCovered(place, (cover) => pyramid.includes(cover))),
       ...this.wastePlaces.slice(-1),
       ...(this.rules.stock === "open" ? this.stockPlaces.slice(0, 1) : []),
-    ];
+    ]);
   }
 
   /** The top two waste cards, where the rules let them pair. */

@@ -51,6 +51,7 @@ const ICONS = {
   spent: "m7 7 10 10M17 7 7 17",
   undo: "M9 5 4 10l5 5M4 10h10c8 0 8 9 0 9h-3",
   flag: "M6 21V4h12l-3 4.5 3 4.5H6",
+  offline: "M3 9q9-7 18 0M6.5 13q5.5-4.5 11 0M12 18v.1M5 4l14 16",
   chat: "M4 5h16v11h-9l-4 4v-4H4z",
   hint: "M9.5 16.5c0-3-3.5-3.5-3.5-7.5a6 6 0 0 1 12 0c0 4-3.5 4.5-3.5 7.5zM10 20h4",
   search: "M10.5 17a6.5 6.5 0 1 0 0-13 6.5 6.5 0 0 0 0 13m5-1.5L20 20",
@@ -140,4 +141,14 @@ export function smallPyramid(gone) {
     h("path.gone", { d: bricks(1) }),
     h("path", { d: bricks(0) }),
   );
+}
+
+/** Falls once over whatever holds it, unless the device asks for less motion. */
+export function confetti() {
+  // Multiples of irrational numbers scatter evenly, and are the same at every draw.
+  const pieces = Array.from({ length: 40 }, (_, index) => {
+    const style = { "--across": (index * 0.618) % 1, "--lag": (index * 0.414) % 1 };
+    return h("i", { style });
+  });
+  return h(".confetti", { "aria-hidden": true }, pieces);
 }

@@ -1,6 +1,7 @@
 // The rules in three pictures, and the keys.
 
 /** @import { Child } from "../page/dom.js" */
+/** @import { Card } from "../protocol.js" */
 import { HIDDEN } from "../game/game.js";
 import { h } from "../page/dom.js";
 import { t } from "../page/words.js";
@@ -23,6 +24,18 @@ function lesson(kind, picture, ...keys) {
   ]);
 }
 
+/** The ranks that make 13, with those of a picked card standing out. @param {Card | null} picked */
+export function pairsChart(picked = null) {
+  const pairView = (/** @type {string} */ ranks) =>
+    h(
+      "li",
+      { class: picked && ranks.includes(picked[0]) && "picked" },
+      [...ranks].join("+").replace("T", "10"),
+    );
+  const pairs = ["AQ", "2J", "3T", "49", "58", "67", "K"].map(pairView);
+  return h("ul.pairs", { "aria-label": t("pairs") }, pairs, h("li.thirteen", null, "= 13"));
+}
+
 export function lessons() {
   return h("ol.lessons", null, [
     lesson("sum", [sample("8s"), "+", sample("5h"), "= 13"], "howto.pairs", "howto.values"),
@@ -42,10 +55,12 @@ export function howToPlay() {
     "← → Enter": "arrows",
     D: "draw",
     U: "undo",
+    H: "hint",
     Esc: "escape",
   };
   return [
     lessons(),
+    pairsChart(),
     h("p", null, t("howto.race")),
     h(
       "dl.keys",

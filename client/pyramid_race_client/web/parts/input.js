@@ -1,21 +1,29 @@
 // Playing by tap, drag and keyboard.
 
-/** @import { Card } from "../protocol.js" */
-/** @import { Intent, OwnGame } from "../state/own-game.js" */
+/** @import { Card, Move } from "../protocol.js" */
+/** @import { OwnGame } from "../state/own-game.js" */
 /** @import { TableInput } from "./table.js" */
-import { pair, PYRAMID_SIZE, RANKS, value } from "../game/game.js";
-import { session } from "../page/app.js";
+import { isRemoval, pair, PYRAMID_SIZE, value } from "../game/game.js";
 import { sound } from "../page/cues.js";
 import { redraw } from "../page/dom.js";
-import { announce, notify } from "../page/notices.js";
+import { announce } from "../page/notices.js";
 import { cardName, t } from "../page/words.js";
 import { drag } from "./dragging.js";
+import { meaningOf } from "./keys.js";
 
-// The later clicks of a double click are dropped. Draws may follow each other sooner, since
-// racers go through the stock in a rhythm.
+/**
+ * @typedef {object} Play A game, and where its moves go: to the server, or to the guided deal.
+ * @property {OwnGame} own
+ * @property {() => boolean} isLive Whether moves can be made now.
+ * @property {(move: Move) => void} move Is given legal moves only.
+ * @property {() => unknown} [hint]
+ */
+
+/** The later clicks of a double click on a card are dropped. */
 const REPEAT_MS = 450;
-const REPEATED_DRAW_MS = 170;
 
+/** What the table on the screen plays. @type {Play | null} */
+let shown = null;
 let lastClick = { at: -Infinity, x: 0, y: 0 };
 let droppedAt = -Infinity;
 let keyboardInUse = false;
@@ -23,11 +31,7 @@ let keyboardInUse = false;
 let focusIndex = 0;
 let spokenPiles = "";
 
-/** The game, while moves can be made in it. */
-function liveGame() {
-  const { own, clock } = session.room?.race ?? {};
-  return own?.status === "racing" && clock && !clock.paused && !clock.waitMs ? own : null;
-}
+const livePlay = () => (shown?.isLive() ? shown : null);
 
 /** The playable cards from left to right, then the stock. */
 function focusOrder() {
@@ -47,54 +51,39 @@ function focusOrder() {
 /** @param {HTMLElement} element @returns {Card} */
 const cardOf = (element) => element.dataset.card ?? "";
 
-/** @param {OwnGame} own @param {Intent} intent */
-function act(own, { move, refusal }) {
-  const reason = move ? own.game.refusal(move) : refusal;
-  if (reason) {
-    sound("refuse");
-    notify(t(`error.${reason}`), 1500);
-  } else if (move) {
-    const before = own.game.removed.length;
-    session.play(move);
-    const removal = own.game.removed.length > before;
-    sound(removal ? "remove" : "draw");
-    if (removal)
-      announce(
-        t("race.removed", {
-          cards: move.split("+").map(cardName).join(", "),
-          count: own.game.cleared,
-        }),
-      );
-  }
-  redraw();
+/** Plays a move if it is legal, and otherwise has the table say why not. @param {Play} play @param {Move | null} move */
+export function act(play, move) {
+  const { own } = play;
+  if (!move || !play.isLive()) return;
+  if (!own.allows(move)) return sound("refuse");
+  const before = own.game;
+  play.move(move);
+  if (own.game === before) return;
+  sound(isRemoval(move) ? "remove" : "draw");
+  if (!isRemoval(move)) return;
+  const cards = move.split("+").map(cardName).join(", ");
+  announce(t("race.removed", { cards, count: own.game.cleared }));
 }
 
-/** @param {OwnGame} own @param {Card} card */
-function tap(own, card) {
-  act(own, own.tap(card));
-  if (own.selected === card) sound("pick");
-}
-
-export function undo() {
-  const own = liveGame();
-  if (own) act(own, { move: "undo" });
+/** @param {Play} play @param {Card} card */
+function tap(play, card) {
+  act(play, play.own.tap(card));
+  if (play.own.selected === card) sound("pick");
 }
 
 /** @param {MouseEvent} event */
 function onclick(event) {
-  const own = liveGame();
-  if (!own || event.timeStamp - droppedAt < 50) return;
+  const play = livePlay();
+  if (!play || event.timeStamp - droppedAt < 50) return;
   const target = /** @type {Element} */ (event.target).closest("button");
-  const onStock = target?.classList.contains("stock");
-  const patience = onStock && own.game.stockPlaces.length ? REPEATED_DRAW_MS : REPEAT_MS;
-  const inPlace = Math.hypot(event.clientX - lastClick.x, event.clientY - lastClick.y) < 16;
-  if (event.detail > 1 && inPlace && event.timeStamp - lastClick.at < patience) return;
   // A screen reader clicks without a pointer, and without keys that the page could hear.
   keyboardInUse = event.detail === 0;
+  if (target?.classList.contains("stock")) return act(play, play.own.tapStock());
+  const inPlace = Math.hypot(event.clientX - lastClick.x, event.clientY - lastClick.y) < 16;
+  if (event.detail > 1 && inPlace && event.timeStamp - lastClick.at < REPEAT_MS) return;
   lastClick = { at: event.timeStamp, x: event.clientX, y: event.clientY };
-  if (onStock) act(own, own.tapStock());
-  else if (!target) own.selected = null;
-  else if (value(cardOf(target))) tap(own, cardOf(target));
+  if (!target) play.own.putDown();
+  else if (value(cardOf(target))) tap(play, cardOf(target));
 }
 
 /** @param {PointerEvent} event */
@@ -102,41 +91,45 @@ function onpointerdown(event) {
   keyboardInUse = false;
   droppedAt = -Infinity;
   const element = /** @type {Element} */ (event.target).closest("button");
-  if (event.button || !element?.classList.contains("playable") || !liveGame()) return;
+  if (event.button || !element?.classList.contains("playable") || !livePlay()) return;
   drag(event, element, (over, near) => {
     droppedAt = performance.now();
-    const own = liveGame();
+    const play = livePlay();
     const card = cardOf(element);
-    if (!own) return;
-    if (near || value(card) === 13) return tap(own, card);
-    const moves = over.map((other) => pair(card, cardOf(other)));
-    act(own, { move: moves.find((move) => !own.game.refusal(move)) ?? moves[0] });
+    if (!play) return;
+    const partners = over.map(cardOf);
+    const fits = partners.find((other) => !play.own.game.refusal(pair(card, other)));
+    if (near || value(card) === 13) tap(play, card);
+    else if (partners.length) act(play, fits ? pair(card, fits) : `${card}+${partners[0]}`);
+    redraw();
   });
+}
+
+/** @param {HTMLElement[]} among */
+function focusNext(among, by = 1) {
+  const at = among.findIndex((element) => element === document.activeElement);
+  among.at(at < 0 ? 0 : (at + by) % among.length)?.focus();
 }
 
 /** @param {KeyboardEvent} event */
 export function playByKey(event) {
-  const own = liveGame();
+  const play = livePlay();
   const busy = !document.querySelector("button.stock") || document.querySelector("dialog");
-  if (!own || busy || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!play || busy || event.ctrlKey || event.metaKey || event.altKey) return;
   keyboardInUse = true;
-  const key = event.key.toUpperCase();
-  const rank = { 1: "A", 0: "T" }[key] ?? key;
-  const step = { ARROWLEFT: -1, ARROWUP: -1, ARROWRIGHT: 1, ARROWDOWN: 1 }[key];
-  const focusNext = (/** @type {HTMLElement[]} */ among, by = 1) => {
-    const at = among.findIndex((element) => element === document.activeElement);
-    among.at(at < 0 ? 0 : (at + by) % among.length)?.focus();
-  };
+  const { own } = play;
+  const meaning = meaningOf(event);
 
-  if (step) focusNext(focusOrder(), step);
+  if (meaning === "back" || meaning === "on") focusNext(focusOrder(), meaning === "on" ? 1 : -1);
   else if (event.repeat) return event.key === "Enter" ? event.preventDefault() : undefined;
-  else if (key === "D") act(own, own.tapStock());
-  else if (key === "U") undo();
-  else if (key === "ESCAPE") own.selected = null;
-  else if (rank.length === 1 && RANKS.includes(rank)) {
+  else if (meaning === "draw") act(play, own.tapStock());
+  else if (meaning === "undo") act(play, "undo");
+  else if (meaning === "hint") play.hint?.();
+  else if (meaning === "put down") own.putDown();
+  else if (meaning) {
     // Which of two equal cards goes can decide the game, so that choice is left to the racer.
-    const cards = own.game.playableCards().filter((card) => card[0] === rank);
-    if (cards.length === 1 || (cards.length && rank === "K")) tap(own, cards[0]);
+    const cards = own.game.playableCards().filter((card) => card[0] === meaning);
+    if (cards.length === 1 || (cards.length && meaning === "K")) tap(play, cards[0]);
     else focusNext(focusOrder().filter((element) => cards.includes(cardOf(element))));
   } else return;
   event.preventDefault();
@@ -162,8 +155,9 @@ function afterDrawing({ game }) {
   spokenPiles = piles;
 }
 
-/** @param {OwnGame} own @returns {TableInput} */
-export function inputFor(own) {
+/** @param {Play} play @returns {TableInput} */
+export function inputFor(play) {
+  const { own } = (shown = play);
   return {
     playable: own.game.playableCards(),
     selected: own.selected,
@@ -175,3 +169,5 @@ export function inputFor(own) {
     },
   };
 }
+
+addEventListener("keydown", playByKey);

@@ -2,10 +2,10 @@
 
 /** @import { Entry, Table } from "../game/table.js" */
 /** @import { View } from "../page/dom.js" */
-import { screenState } from "../page/app.js";
-import { h } from "../page/dom.js";
+import { screenState, session } from "../page/app.js";
+import { h, redrawIn } from "../page/dom.js";
 import { language, t } from "../page/words.js";
-import { smallPyramid } from "./artwork.js";
+import { icon, smallPyramid } from "./artwork.js";
 import { segments } from "./controls.js";
 import { tableView } from "./table.js";
 import { nameInWords, nameOf, statusText } from "./wording.js";
@@ -31,6 +31,15 @@ function stateOf({ status, connected }) {
   return connected ? null : "disconnected";
 }
 
+/** A racer's latest reaction in the room, while it lasts. @param {Entry} entry */
+function reactionOf({ player }) {
+  const { room, muted } = session;
+  const reaction = room?.reactions.filter((each) => each.player === player).at(-1);
+  if (!room || !reaction || muted.includes(reaction.player)) return null;
+  redrawIn(reaction.until - room.now());
+  return h("span.reaction", { key: reaction.until }, reaction.text);
+}
+
 /**
  * A racer's place, name and progress.
  * @param {Entry} entry
@@ -52,7 +61,11 @@ export function racerSummary(entry, entries, goal) {
     h("span.place", null, place),
     nameOf(entry, entries),
     h("span.cleared", null, h("b", null, entry.cleared), h("span.goal", null, `/${goal}`)),
-    h("span.state", null, state && stateText),
+    h("span.state", { title: stateText }, [
+      state && icon(state === "won" ? "cup" : state === "disconnected" ? "offline" : "flag"),
+      state && h("span", null, stateText),
+    ]),
+    reactionOf(entry),
     h("span.meter", { style: { "--share": entry.cleared / goal } }),
   ]);
 }
@@ -62,11 +75,12 @@ export function racerSummary(entry, entries, goal) {
  * @param {Entry[]} entries In order of standing.
  * @param {number} goal
  * @param {number | null} yourSeat
+ * @param {number} count How many race, where the entries are only an excerpt.
  */
-export function gallery(entries, goal, yourSeat = null) {
+export function gallery(entries, goal, yourSeat = null, count = entries.length) {
   const shown = viewpoint();
   if (shown.mode === "all" && entries.length > 1) {
-    const crowd = entries.length > MOST_TABLES;
+    const crowd = count > MOST_TABLES;
     // Tables stay where they are, so that the eye can rest on one; a crowd is a leaderboard.
     const order = crowd ? entries : [...entries].sort((a, b) => a.seat - b.seat);
     return tiles(
@@ -76,6 +90,7 @@ export function gallery(entries, goal, yourSeat = null) {
         pickButton(entry, racerSummary(entry, entries, goal)),
       ],
       yourSeat,
+      crowd,
     );
   }
   // Someone whose game is over leaves nothing to follow.
@@ -86,12 +101,16 @@ export function gallery(entries, goal, yourSeat = null) {
       smallPyramid(entry.gone),
       pickButton(entry, racerSummary(entry, entries, goal)),
     ]);
+  const scrollToLarge = (/** @type {Element} */ felt) =>
+    felt.parentElement
+      ?.querySelector(".rival.yours")
+      ?.scrollIntoView({ block: "nearest", inline: "center" });
+  const props = { key: large.seat, role: "group", "aria-label": nameInWords(large, entries) };
   return h(".spotlight", null, [
-    h(
-      ".felt",
-      { key: large.seat, role: "group", "aria-label": nameInWords(large, entries) },
+    h(".tile.felt", { ...props, mount: scrollToLarge }, [
       pictureOf(large),
-    ),
+      racerSummary(large, entries, goal),
+    ]),
     h("ol.rivals.all", { "aria-label": t("race.standings") }, entries.map(line)),
   ]);
 }
@@ -101,9 +120,8 @@ export function gallery(entries, goal, yourSeat = null) {
  * @param {(entry: Entry) => View[]} content
  * @param {number | null} yourSeat
  */
-export function tiles(entries, content, yourSeat = null) {
+export function tiles(entries, content, yourSeat = null, crowd = entries.length > MOST_TABLES) {
   const { length } = entries;
-  const crowd = length > MOST_TABLES;
   // A table is about as wide as it is high; a line of a crowd is far wider.
   const columns = length <= 3 ? length : Math.ceil(Math.sqrt(crowd ? length / 2.2 : length));
   const props = {
@@ -126,11 +144,12 @@ export function tiles(entries, content, yourSeat = null) {
 }
 
 /** How the `gallery` looks, and which seat it shows large. */
-export const viewpoint = () => screenState("viewpoint", () => ({ mode: "all", seat: 0 }));
+export const viewpoint = () =>
+  screenState("viewpoint", () => ({ mode: "all", seat: 0, player: "" }));
 
 /** @param {Entry} entry @param {View} summary */
-function pickButton({ seat }, summary) {
-  const onclick = () => Object.assign(viewpoint(), { mode: "one", seat });
+function pickButton({ seat, player }, summary) {
+  const onclick = () => Object.assign(viewpoint(), { mode: "one", seat, player });
   return h("button.pick", { onclick }, summary);
 }
 
@@ -141,6 +160,7 @@ export function viewpointChoice(entries) {
   const modes = ["all", "one", "leader"].map((mode) => [mode, t(`watch.${mode}`)]);
   const shown = viewpoint();
   return segments(t("watch.view"), modes, shown.mode, (mode) => {
-    Object.assign(shown, { mode, seat: shown.seat || entries[0].seat });
+    const { seat, player } = shown.seat ? shown : entries[0];
+    Object.assign(shown, { mode, seat, player });
   });
 }

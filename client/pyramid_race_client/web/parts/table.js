@@ -3,7 +3,7 @@
 /** @import { Piece, Table } from "../game/table.js" */
 /** @import { Props } from "../page/dom.js" */
 /** @import { Card, Move } from "../protocol.js" */
-import { HIDDEN, isCovered, SPOTS } from "../game/game.js";
+import { HIDDEN, isCovered, SPOTS, value } from "../game/game.js";
 import { h } from "../page/dom.js";
 import { cardName, t } from "../page/words.js";
 import { face, icon, rankMark } from "./artwork.js";
@@ -48,6 +48,7 @@ export function tableView(table, { input, marks = {}, marked = [] } = {}) {
     const where =
       pile === "pyramid" ? t("card.row", { row: SPOTS[id].row + 1 }) : t(`pile.${pile}`);
     const state = covered && !playable ? `, ${t("card.covered")}` : "";
+    const worth = value(card) > 10 && !state ? `, ${value(card)}` : "";
     const props = {
       key: id,
       class: [
@@ -59,7 +60,7 @@ export function tableView(table, { input, marks = {}, marked = [] } = {}) {
       style,
       "data-mark": marks[card],
       "data-card": card,
-      "aria-label": `${cardName(card)}, ${where}${state}`,
+      "aria-label": `${cardName(card)}${worth}, ${where}${state}`,
       inert: pile === "foundation",
     };
     if (!input) return h(".card", { ...props, role: "img" }, face(card));
@@ -136,6 +137,8 @@ function stockView(table, playable, marks) {
     state === "draw"
       ? [face(HIDDEN), stock !== null && h("span.count", null, stock)]
       : [icon(state)];
+  // Stands in for the pile's caption on a table that is too small for one.
+  if (redealsLeft !== null) parts.push(h("span.redeals", null, icon("redeal"), redealsLeft));
   if (!playable) return h(".stock.at-stock", { ...props, role: "img" }, parts);
   return h("button.stock.at-stock", { ...props, "aria-disabled": state === "spent" }, parts);
 }

@@ -1,26 +1,33 @@
 // A race under way, for someone who plays in it and for someone who watches.
 
-/** @import { Entry } from "../game/table.js" */
+/** @import { Play } from "../parts/input.js" */
+/** @import { OwnGame } from "../state/own-game.js" */
 /** @import { RaceState, RoomState } from "../state/room.js" */
 import { Game, goalSize } from "../game/game.js";
 import { tableOfGame } from "../game/table.js";
-import { request, screenState } from "../page/app.js";
+import { attempt, leaveRoom, request, screenState, session } from "../page/app.js";
 import { h, redrawIn } from "../page/dom.js";
 import { confirmFirst } from "../page/notices.js";
-import { clockTime, t } from "../page/words.js";
-import { smallPyramid } from "../parts/artwork.js";
-import { button, link } from "../parts/controls.js";
+import { saved } from "../page/saved.js";
+import { clockTime, hasWords, t } from "../page/words.js";
+import { confetti } from "../parts/artwork.js";
+import { chatButton, sideChat } from "../parts/chat.js";
+import { button } from "../parts/controls.js";
 import { frame } from "../parts/frame.js";
-import { inputFor, undo } from "../parts/input.js";
+import { pairsChart } from "../parts/how-to-play.js";
+import { act, inputFor } from "../parts/input.js";
+import { rivals, scoreline } from "../parts/live-standings.js";
 import { seatButton } from "../parts/people.js";
-import { gallery, racerSummary, viewpointChoice } from "../parts/racers.js";
+import { promptOf, promptView } from "../parts/prompt.js";
+import { gallery, viewpoint, viewpointChoice } from "../parts/racers.js";
 import { roomButton, stopButton } from "../parts/room-menu.js";
 import { tableView } from "../parts/table.js";
+import { doneText, teamName } from "../parts/wording.js";
 
 /** A racer's own last position stays this long before the others' tables replace it. */
-const LAST_LOOK_MS = 1800;
-const RIVALS = 7;
-const RIVALS_ON_A_PHONE = 4;
+const LAST_LOOK_MS = 2200;
+const SMALL = { class: "small" };
+const PRIMARY = { class: "small primary" };
 
 /** @param {RaceState} race */
 export function raceClock({ clock, info }) {
@@ -29,12 +36,15 @@ export function raceClock({ clock, info }) {
   if (!clock.paused && leftMs) redrawIn(((waitMs || leftMs) % 1000) + 5);
   const { closing } = clock.said;
   const { rounds } = info.options;
+  const facts = [
+    rounds > 1 && t("series.round", { round: info.round, rounds }),
+    info.deals && t(`option.deals.${info.deals}`),
+    info.unrated && t("race.unrated"),
+  ];
   return h("p.clock", { role: "timer", class: (closing || leftMs < 20_000) && "urgent" }, [
     h("span.spoken", null, t("race.time_left")),
     h("b", null, clockTime(Math.ceil(leftMs / 1000) * 1000)),
-    closing
-      ? h("small", null, t("race.closing"))
-      : rounds > 1 && h("small", null, t("series.round", { round: info.round, rounds })),
+    h("small", null, closing ? t("race.closing") : facts.filter(Boolean).join(" · ")),
   ]);
 }
 
@@ -44,95 +54,201 @@ export function clockOverlay(room, { clock, info }) {
     return h(".clock-overlay", { role: "status" }, h("p.waiting", null, t("connection.paused")));
   const seconds = Math.ceil((clock?.waitMs ?? 0) / 1000);
   if (!seconds && room.phase !== "countdown") return null;
+  const { deals, unrated, chosen_deal, advancing } = info;
+  const team = room.member?.team;
+  const facts = [
+    deals && `${t(`option.deals.${deals}`)}: ${t(`option.deals.${deals}.help`)}`,
+    chosen_deal && t(`chosen_deal.${chosen_deal}`),
+    unrated && t(hasWords(`unrated.${unrated}`) ? `unrated.${unrated}` : "race.unrated"),
+    team && t("race.your_team", { team: teamName(team) }),
+    advancing && t("cut", { count: advancing }),
+  ];
   return h(".clock-overlay", null, [
     h("p.countdown", { key: seconds, role: "timer" }, Math.max(seconds, 1)),
-    h("p", null, t(`option.goal.${info.options.goal}.help`)),
-    info.chosen_deal && h("p", null, t(`chosen_deal.${info.chosen_deal}`)),
+    h("p", null, h("b", null, t(`option.goal.${info.options.goal}.help`))),
+    facts.map((fact) => (fact ? h("p.fact", null, fact) : null)),
   ]);
 }
 
-/** The leaders and the viewer, as many as there is room for. @param {Entry[]} entries @param {number | null} seat @param {number} goal */
-function rivals(entries, seat, goal) {
-  const yours = entries.findIndex((entry) => entry.seat === seat);
-  const among = (/** @type {number} */ at, /** @type {number} */ room) =>
-    at === yours || at < room - (yours >= room ? 1 : 0);
-  const lines = entries.flatMap((entry, at) => {
-    if (!among(at, RIVALS)) return [];
-    const props = {
-      key: entry.seat,
-      class: [at === yours && "yours", !among(at, RIVALS_ON_A_PHONE) && "minor"],
-    };
-    return h("li.rival", props, smallPyramid(entry.gone), racerSummary(entry, entries, goal));
-  });
-  return h("ol.rivals", { "aria-label": t("race.standings") }, lines);
+/** @param {RaceState} race @param {OwnGame} own @returns {Play} */
+function racePlay(race, own) {
+  const hint = () =>
+    attempt("hint", async () =>
+      own.advise(await session.ask({ type: "get_hint", race: own.race })),
+    );
+  return {
+    own,
+    isLive() {
+      const { clock } = race;
+      const current = session.room?.race?.own === own && own.status === "racing";
+      return current && clock !== null && !clock.paused && !clock.waitMs;
+    },
+    move: (move) => session.play(move),
+    hint: race.info.options.hints ? hint : undefined,
+  };
+}
+
+/** Takes back the unsafe removal and all that followed it, or else the last move. @param {Play} play */
+function takeBack(play) {
+  const { own } = play;
+  do act(play, "undo");
+  while (own.warning && own.game.previous && play.isLive());
+}
+
+/** The ways out of a game that has gone wrong, as far as the room allows them. @param {Play} play */
+function waysBack(play) {
+  const { game } = play.own;
+  const undo = game.undo && game.previous && button(t("move.undo"), () => takeBack(play), PRIMARY);
+  const restart = () => act(play, "restart");
+  return [undo, game.retry && button(t("race.restart"), restart, undo ? SMALL : PRIMARY)];
+}
+
+/** What lies over the table once there is nothing more to play. @param {RaceState} race @param {Play} play */
+function verdict(race, play) {
+  const { own } = play;
+  if (own.status !== "racing") {
+    const text = doneText(own.status, race.results?.ending);
+    return [own.status === "won" && confetti(), h("p.verdict", { role: "status" }, text)];
+  }
+  if (!own.game.isDeadEnd) return null;
+  const finish = () => request({ type: "resign", race: own.race });
+  return h(".verdict.dead-end", { role: "alert" }, [
+    h("p", null, t("race.dead_end")),
+    own.game.retry &&
+      own.best > 0 &&
+      h("p.note", null, t("race.dead_end.retry", { count: own.best })),
+    h(".row.centred", null, waysBack(play), button(t("race.finish"), finish, SMALL)),
+  ]);
+}
+
+/** @param {RoomState} room @param {RaceState} race @param {Play | null} play Null before the deal. */
+function actions(room, { info }, play) {
+  const game = play?.isLive() ? play.own.game : null;
+  const { undo, hints, retry } = info.options;
+  const restart = () => confirmFirst("race.restart", () => play && act(play, "restart"));
+  const resign = () =>
+    confirmFirst("race.resign", () => request({ type: "resign", race: info.id }));
+  /** @param {string} key @param {import("../parts/artwork.js").Icon} icon @param {() => unknown} onclick @param {unknown} usable */
+  const action = (key, icon, onclick, usable) =>
+    button(t(key), onclick, { ...SMALL, key, icon, disabled: !usable });
+  return h(".actions", null, [
+    undo && action("move.undo", "undo", () => play && act(play, "undo"), game?.previous),
+    hints && action("race.hint", "hint", () => play?.hint?.(), game),
+    retry && action("race.restart", "first", restart, game?.moves),
+    chatButton(room),
+    roomButton(room),
+    action("race.resign", "flag", resign, play?.own.status === "racing"),
+  ]);
 }
 
 /** @param {RoomState} room @param {RaceState} race */
 function playing(room, race) {
   const { own, info } = race;
-  const { options } = info;
-  const game = own?.game ?? new Game([], options);
-  const table = tableOfGame(game);
-  const resign = () =>
-    confirmFirst("race.resign", () => request({ type: "resign", race: info.id }));
-  const over = own && own.status !== "racing";
-  const stuck = own && options.undo && game.status === "stuck";
+  const play = own && racePlay(race, own);
+  const table = tableOfGame(own?.game ?? new Game([], info.options));
+  const prompt = own?.status === "racing" ? promptOf(own) : null;
+  const seat = own?.seat ?? room.you.seat;
+  const hidePairs = {
+    "aria-label": t("pairs.hide"),
+    onclick: () => (saved.pairsShown = false),
+  };
+  const playOn = {
+    "aria-label": t("race.play_on"),
+    onclick: () => own && (own.warning = own.hint = null),
+  };
+  const warned = play && prompt?.kind === "warning";
   return frame(
     { name: "race", title: t(`phase.${room.phase}`), middle: raceClock(race), fills: true },
     [
       h("h1.spoken", null, t(`phase.${room.phase}`)),
-      rivals(race.entries(), own?.seat ?? room.you.seat, goalSize(options)),
-      h(".felt", null, [
-        own
-          ? tableView(table, { input: inputFor(own) })
+      h(".standing", null, [
+        scoreline(race, seat),
+        rivals(race, seat),
+        promptView(
+          prompt,
+          warned && waysBack(play).find(Boolean),
+          warned && h("button.tool.close", playOn),
+        ),
+      ]),
+      h(
+        ".felt",
+        null,
+        play
+          ? tableView(table, { input: inputFor(play), marks: prompt?.marks })
           : h(
               ".undealt",
               { key: "undealt", "aria-hidden": true },
               tableView({ ...table, stockTop: null }),
             ),
-        (over || stuck) &&
-          h(
-            "p.verdict",
-            { role: "status", class: !over && "aside" },
-            t(over ? `done.${own.status}` : "race.stuck"),
-          ),
+        play && verdict(race, play),
         clockOverlay(room, race),
-      ]),
-      h(".actions", null, [
-        options.undo &&
-          button(t("move.undo"), undo, { icon: "undo", class: "small", disabled: !game.previous }),
-        roomButton(room),
-        button(t("race.resign"), resign, { icon: "flag", class: "small", disabled: !own || over }),
-      ]),
+      ),
+      saved.pairsShown &&
+        h(".pairs-bar", null, pairsChart(own?.selected), h("button.tool.close", hidePairs)),
+      actions(room, race, play),
+      sideChat(room),
     ],
   );
 }
 
+/** Nobody waits for bots and ghosts: a racer who is done can end the race, or go on to the next. @param {RoomState} room @param {RaceState} race */
+function skipAhead(room, race) {
+  if (!race.own || !race.onlyProgramsLeft) return null;
+  const { id, options } = race.info;
+  const stop = () => request({ type: "stop", race: id });
+  const next = async () => {
+    if ((await stop()) && (await request({ type: "rematch", race: id }, { type: "ready" })))
+      room.moveOn();
+  };
+  const alone = race.info.racers.filter(({ bot, ghost }) => !bot && !ghost).length === 1;
+  return h(".skip-ahead", null, [
+    button(t("race.see_results"), stop, { class: "primary" }),
+    alone && options.rounds === 1 && button(t("race.next"), next),
+  ]);
+}
+
+/** Keeps the racer who is shown large in an excerpt, also in a new round and after a reconnection. @param {RaceState} race */
+function follow(race) {
+  const shown = viewpoint();
+  const listed = race.info.racers.find(({ player }) => player === shown.player);
+  if (listed) shown.seat = listed.seat;
+  if (!race.info.count || session.connection.status !== "connected") return;
+  const player = (shown.mode === "one" && shown.player) || null;
+  const sent = screenState(`follow ${race.info.id}`, () => ({ player: "", over: session.server }));
+  if (sent.player === (player ?? "") && sent.over === session.server) return;
+  Object.assign(sent, { player: player ?? "", over: session.server });
+  request({ type: "follow", player });
+}
+
 /** @param {RoomState} room @param {RaceState} race */
 function watching(room, race) {
+  follow(race);
   const entries = race.entries();
-  const { own, info } = race;
-  const status = own
-    ? t(`done.${own.status}`)
-    : t(room.you.waiting ? "seat.waiting" : "watch.watching");
+  const { own, info, count } = race;
+  const watcher = room.you.waiting ? t("seat.waiting") : t("watch.watching");
+  const shortcuts = skipAhead(room, race);
   return frame({ name: "watch", title: t("phase.racing"), middle: raceClock(race), fills: true }, [
     h(".toolbar", null, [
-      h("h1", { class: own?.status }, status),
+      h("h1", { class: own?.status }, own ? doneText(own.status) : watcher),
       viewpointChoice(entries),
-      h(
-        ".row",
-        null,
-        seatButton(room, { class: "small" }),
+      shortcuts,
+      h(".row.actions", null, [
+        seatButton(room, SMALL),
+        chatButton(room),
         roomButton(room),
-        stopButton(room) || link("", { class: "button small" }, t("room.leave")),
-      ),
+        (!shortcuts && stopButton(room)) || button(t("room.leave"), leaveRoom, SMALL),
+      ]),
     ]),
-    h(
-      ".stage",
-      null,
-      gallery(entries, goalSize(info.options), own?.seat),
-      clockOverlay(room, race),
-    ),
+    h(".beside-chat", null, [
+      h(".stack.tight", null, [
+        scoreline(race, own?.seat),
+        h(".stage", null, [
+          gallery(entries, goalSize(info.options), own?.seat, count),
+          clockOverlay(room, race),
+        ]),
+      ]),
+      sideChat(room),
+    ]),
   ]);
 }
 

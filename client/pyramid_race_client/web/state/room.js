@@ -9,6 +9,9 @@ import { tableOfBoard, tableOfGame } from "../game/table.js";
 import { OwnGame } from "./own-game.js";
 
 const CHAT_LINES = 200;
+/** A chat line that is one of these is also shown by its racer's name. */
+export const REACTIONS = ["👍", "👏", "😮", "😅"];
+const REACTION_MS = 4000;
 
 /** Race time, counted on the monotonic clock: the device's date plays no part. */
 export class RaceClock {
@@ -100,6 +103,13 @@ export class RaceState {
     return this.info.count ?? this.info.racers.length;
   }
 
+  /** Whether everyone who still races is a ghost or a bot, so that no person would miss the race. */
+  get onlyProgramsLeft() {
+    const racing = this.entries().filter(({ status }) => status === "racing");
+    const all = racing.length >= (this.stillRacing ?? 0);
+    return all && racing.every(({ bot, ghost }) => bot || ghost);
+  }
+
   /** The listed racers, the leader first. @returns {(Entry & {place: number})[]} */
   entries() {
     const { own } = this;
@@ -151,6 +161,8 @@ export class RoomState {
   /** The race whose results this viewer has not moved on from. @type {string | null} */
   lingering = null;
   #heardAt = 0;
+  /** @type {{player: string, text: string, until: number}[]} */
+  #reactions = [];
 
   /** @param {wire.Room} info */
   constructor(info, now = () => performance.now()) {
@@ -196,6 +208,11 @@ export class RoomState {
     return wait === null ? null : Math.max(0, this.#heardAt + wait - this.now());
   }
 
+  /** The reactions of the last few seconds, the newest last. */
+  get reactions() {
+    return this.#reactions.filter(({ until }) => until > this.now());
+  }
+
   moveOn() {
     this.lingering = null;
   }
@@ -209,6 +226,7 @@ export class RoomState {
     for (const update of updates) this.apply(update);
     if (race && !updates.some(({ type }) => type === "game")) race.own = null;
     if (!this.chat.length) this.chat = chat;
+    this.#reactions = [];
   }
 
   /** Ignores a message about anything else. @param {wire.Message} update */
@@ -221,10 +239,17 @@ export class RoomState {
     } else if (update.type === "watchers") this.watchers = update;
     else if (update.type === "headcount") this.#headcount = update;
     else if (update.type === "you") this.you = update;
-    else if (update.type === "chat") this.chat = [...this.chat.slice(1 - CHAT_LINES), update];
+    else if (update.type === "chat") this.#hear(update);
     else if (update.type === "race" && update.id !== this.race?.info.id) {
       this.race = new RaceState(update);
     } else this.race?.apply(update, this.now);
     if (this.race && this.info.phase !== "lobby") this.lingering = this.race.info.id;
+  }
+
+  /** @param {wire.Chat} line */
+  #hear(line) {
+    this.chat = [...this.chat.slice(1 - CHAT_LINES), line];
+    if (REACTIONS.includes(line.text))
+      this.#reactions = [...this.reactions, { ...line, until: this.now() + REACTION_MS }];
   }
 }
