@@ -36,13 +36,14 @@ Figures = dict[str, float]
 class PlacedRoom(RacingRoom):
     """Opened on `owner` by someone who leaves at once, and raced in through `door`."""
 
-    def __init__(self, owner: Running, door: Running, tally: Tally) -> None:
+    def __init__(self, owner: Running, door: Running, countdown: float, tally: Tally) -> None:
         super().__init__(door.url, PLAYERS, tally)
         self._owner = owner
+        self._countdown = countdown
 
     async def create(self) -> None:
         async with Client(self._owner.url, bot=True) as opener:
-            await opener.create(players=PLAYERS, countdown=0, watch=True)
+            await opener.create(players=PLAYERS, countdown=self._countdown, watch=True)
             assert opener.view
             self.code = opener.view.room.code
             await self.add(watch=False)
@@ -63,7 +64,9 @@ async def racing(
     flags = ("--redis", args.redis, "--database", args.database)
     async with running(OURS, *flags) as owner, running(OURS, *flags) as other:
         door = other if relayed else owner
-        driver = Driver(Shape(args.rooms, PLAYERS), partial(PlacedRoom, owner, door))
+        driver = Driver(
+            Shape(args.rooms, PLAYERS), partial(PlacedRoom, owner, door, args.countdown)
+        )
         async with driver.connected():
             await driver.start()
             await driver.play(2)
@@ -137,17 +140,24 @@ def table(columns: dict[str, list[Figures]]) -> str:
     return markdown(["", *columns], lines)
 
 
-async def main(args: argparse.Namespace) -> None:
+async def compare_moves(args: argparse.Namespace) -> None:
     moves: dict[str, list[Figures]] = {"Local": [], "Relayed": []}
-    ends: dict[str, list[Figures]] = {"SIGKILL": [], "SIGTERM": []}
     for _ in range(args.rounds):
         for name, rounds in moves.items():
             rounds.append(await move_cost(args, relayed=name == "Relayed"))
-        for name, rounds in ends.items():
-            rounds.append(await failover(args, signal.Signals[name]))
     costs = ([each["All four, µs"] for each in rounds] for rounds in moves.values())
     ratio = spread([far / near for near, far in zip(*costs, strict=True)], "×")
-    print(f"{table(moves)}\n\nCPU of a relayed move against a local one: {ratio}\n\n{table(ends)}")
+    print(f"{table(moves)}\n\nCPU of a relayed move against a local one: {ratio}\n")
+
+
+async def main(args: argparse.Namespace) -> None:
+    if not args.only_failover:
+        await compare_moves(args)
+    ends: dict[str, list[Figures]] = {"SIGKILL": [], "SIGTERM": [], "SIGSTOP": []}
+    for _ in range(args.rounds):
+        for name, rounds in ends.items():
+            rounds.append(await failover(args, signal.Signals[name]))
+    print(table(ends))
 
 
 if __name__ == "__main__":
@@ -157,5 +167,7 @@ if __name__ == "__main__":
     parser.add_argument("--rooms", type=int, default=250, help="of four racers (default: 250)")
     parser.add_argument("--rounds", type=int, default=3, help="(default: 3)")
     parser.add_argument("--seconds", type=float, default=8, help="of each cost (default: 8)")
+    parser.add_argument("--countdown", type=float, default=0, help="the rooms' (default: 0)")
+    parser.add_argument("--only-failover", action="store_true", help="leave the costs out")
     pin_load()
     run_at_capacity(main(parser.parse_args()))

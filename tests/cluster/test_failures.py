@@ -72,9 +72,9 @@ async def cluster(own_redis, postgres_url, home):
         yield cluster
 
 
-async def test_the_owner_is_killed(cluster, postgres_url):
-    owner = await cluster.add_process()
-    await cluster.add(2)
+async def test_the_owner_is_killed_and_nobody_waits_for_its_lease(cluster, postgres_url):
+    owner = await cluster.add_process(lease_ms=10 * LONG_LEASE_MS)
+    await cluster.add(2, lease_ms=10 * LONG_LEASE_MS)
     async with race_on(cluster) as race:
         in_flight = race.play(10)
         await race.racers[1].wait_until(lambda: race.racers[1].acknowledged > 10)
@@ -82,6 +82,38 @@ async def test_the_owner_is_killed(cluster, postgres_url):
         assert all(await in_flight)
         await race.finish(postgres_url)
         assert len(cluster.owners_of(race.code)) == 1
+
+
+async def test_a_frozen_owner_keeps_its_rooms_while_its_lease_holds(cluster, postgres_url):
+    owner = await cluster.add_process(lease_ms=10 * LONG_LEASE_MS)
+    other = await cluster.add(lease_ms=10 * LONG_LEASE_MS)
+    async with race_on(cluster) as race:
+        owner.process.send_signal(signal.SIGSTOP)
+        try:
+            for _ in range(2):
+                holders = await other.router.leases.ask("take_over", [race.code])
+        finally:
+            owner.process.send_signal(signal.SIGCONT)
+        assert holders[race.code] not in ("", other.router.node)
+        await race.finish(postgres_url)
+
+
+async def test_a_node_that_is_taken_for_dead_hands_its_race_over(server, postgres_url):
+    async with race_on(server) as race:
+        owner, other, _ = server.nodes
+        reconnect, may_reconnect = owner.router.bus.connect, asyncio.Event()
+
+        async def slow_reconnect():
+            await may_reconnect.wait()
+            await reconnect()
+
+        owner.router.bus.connect = slow_reconnect
+        await owner.router.bus._reading.disconnect()
+        await eventually(lambda: owner.router.node not in other.router.leases.nodes)
+        await eventually(lambda: server.owners_of(race.code) not in ([], [owner]))
+        may_reconnect.set()
+        await race.finish(postgres_url)
+        assert len(server.owners_of(race.code)) == 1
 
 
 async def test_a_released_node_shares_a_race_and_hands_it_over(cluster, postgres_url, released):

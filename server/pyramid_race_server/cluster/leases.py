@@ -2,6 +2,9 @@
 
 A lease names its holder, and lasts as long as that node stays on the roster. So one renewal keeps
 all of a node's leases, and leaving the roster gives them all up.
+
+A frozen node stays on the roster until its time is up. A killed one is struck off sooner: its
+system closes its sockets, so that Redis no longer counts a subscriber to its channel.
 """
 
 import asyncio
@@ -26,12 +29,20 @@ Wish = Literal["look", "take_over", "own"]
 
 _ROUND = """
 local roster, holders = KEYS[1], KEYS[2]
-local me, lease_ms, standing, released, asks = unpack(cmsgpack.unpack(ARGV[1]))
+local me, lease_ms, standing, released, asks, prefix, may_strike_off =
+  unpack(cmsgpack.unpack(ARGV[1]))
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 
 redis.call('ZREMRANGEBYSCORE', roster, '-inf', now)
 local unbroken = redis.call('ZSCORE', roster, me) and 1 or 0
+local function subscribers(node) return redis.pcall('PUBSUB', 'NUMSUB', prefix .. node)[2] end
+-- The count is believed only of a Redis that can count this node.
+if may_strike_off and unbroken == 1 and (subscribers(me) or 0) > 0 then
+  for _, node in ipairs(redis.call('ZRANGE', roster, 0, -1)) do
+    if subscribers(node) == 0 then redis.call('ZREM', roster, node) end
+  end
+end
 if standing == 'renewing' then redis.call('ZADD', roster, now + lease_ms, me) end
 if standing == 'left' then redis.call('ZREM', roster, me) end
 local nodes, alive = redis.call('ZRANGE', roster, 0, -1), {}
@@ -65,7 +76,8 @@ _Ask = tuple[Wish, list[str], "asyncio.Future[list[str] | None]"]
 class Leases:
     """All that is asked while one round is under way goes to Redis together in the next.
 
-    `lapses` counts the times when this node may have lost its leases.
+    `lapses` counts the times when this node may have lost its leases. `on_gone` is told of
+    the nodes that have left the roster.
     """
 
     def __init__(
@@ -74,6 +86,7 @@ class Leases:
         self.nodes: list[str] = []
         self.reachable = False
         self.lapses = 0
+        self.on_gone: Callable[[set[str]], None] = lambda nodes: None
         self._membership = membership
         self._in_use = in_use
         self._fit = fit
@@ -131,7 +144,7 @@ class Leases:
                 if self.reachable:
                     log.warning("redis away", extra={"why": cause_of(error)})
                 self.reachable = False
-                self._lapse()
+                self.lapse()
                 asks, self._asks = asks + self._asks, []
                 answers = [None] * len(asks)
             for (_, _, answer), holders in zip(asks, answers, strict=True):
@@ -145,7 +158,10 @@ class Leases:
         self._released.clear()
         patient = began < self._patient_until
         wishes = [("look" if patient and w == "take_over" else w, names) for w, names, _ in asks]
-        request = (membership.node, round(1000 * membership.lease), standing, released, wishes)
+        # After trouble of its own, a node cannot tell a dead peer from one that is reconnecting.
+        may_strike_off = standing == "renewing" and not patient
+        lease_ms, prefix = round(1000 * membership.lease), membership.key("")
+        request = (membership.node, lease_ms, standing, released, wishes, prefix, may_strike_off)
         try:
             async with asyncio.timeout(membership.patience):
                 answer = await self._script(self._keys, [msgpack.encode(request)])
@@ -155,14 +171,17 @@ class Leases:
         unbroken, nodes, answers = _read_answer(answer)
         if self.nodes and not self.reachable:
             log.warning("redis back")
+        gone = set(self.nodes).difference(nodes)
         self.nodes, self.reachable = sorted(nodes), True
+        if gone and unbroken:
+            self.on_gone(gone)
         if not unbroken:
-            self._lapse()
+            self.lapse()
         if standing == "renewing":
             self._good_until = began + membership.lease
         return answers
 
-    def _lapse(self) -> None:
+    def lapse(self) -> None:
         """If Redis lost its data, a free lease may be a running room's: let its node ask first."""
         self.lapses += 1
         self._patient_until = self._loop.time() + self._membership.lease

@@ -58,6 +58,12 @@ class Links:
                 link.beat()
             self._forget_if_closed(link)
 
+    def end_with(self, peers: Collection[str]) -> None:
+        """Their connections here enter their rooms anew, which is what takes those rooms over."""
+        for link in self._all():
+            if link.peer in peers:
+                link.fail("its node is gone")
+
     def close(self, *, broken: bool) -> None:
         for link in self._all():
             link.broken |= broken and link.open

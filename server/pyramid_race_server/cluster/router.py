@@ -58,6 +58,7 @@ class ClusterRouter:
         self._relays: dict[Connection, Relay] = {}
         self._waiting_for_redis: set[RoomRunner] = set()
         self._chores = Tasks()
+        self.leases.on_gone = self.links.end_with
         manager.ownership = self.ownership
         matchmaker.open_room = self._open_anywhere
         gauge, counter = services.metrics.gauge, services.metrics.counter
@@ -210,6 +211,7 @@ class ClusterRouter:
                 self._waiting_for_redis.add(runner)
                 runner.hold(Hold.REDIS_AWAY)
         self.links.close(broken=True)
+        self.leases.lapse()  # without its subscription, it may have been taken for dead
 
     def _is_fit(self) -> bool:
         """A node that cannot store or relay lets its leases run out, for another that can."""
