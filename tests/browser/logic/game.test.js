@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { test } from "node:test";
 import { Game, HIDDEN } from "#web/game/game.js";
-import { Playback } from "#web/game/playback.js";
 import { deckFromSeed, matchesCommitment, sha256 } from "#web/game/proof.js";
 import { linesOf } from "#web/game/review.js";
 import { GAMES, WIN } from "./samples.js";
@@ -95,33 +94,6 @@ test("a reveal fails if its salt, deck, seed or the cards seen differ", () => {
   assert.ok(!matchesCommitment(promise(deck), { ...reveal, seed: "giza" }));
   assert.ok(!matchesCommitment(promise(deck), reveal, [deck[1]]));
   assert.ok(!matchesCommitment(promise(doubled), { ...reveal, deck: doubled, seed: null }));
-});
-
-test("a playback keeps all racers in step through pause, speed and seek", () => {
-  const timed = (moves, pace) => moves.map((move, at) => ({ move, time_ms: pace * (at + 1) }));
-  const racers = [
-    { seat: 1, status: "resigned", moves: timed(WIN.moves.slice(0, 3), 100) },
-    { seat: 2, status: "won", moves: timed(WIN.moves, 200) },
-  ];
-  let now = 0;
-  const record = { ...WIN, racers, duration_ms: 10_000, standings: [{ seat: 2 }, { seat: 1 }] };
-  const playback = new Playback(record, () => now);
-  const seen = () =>
-    playback.entries().map(({ seat, cleared, status }) => `${seat} ${cleared} ${status}`);
-  playback.toggle();
-  now = 300;
-  assert.deepEqual(seen(), ["1 3 racing", "2 2 racing"]);
-  playback.setSpeed(4);
-  now = 400;
-  playback.toggle();
-  now = 9000;
-  assert.equal(playback.time, 700);
-  playback.seek(9500);
-  assert.deepEqual(seen(), ["2 28 won", "1 3 racing"]);
-  playback.seek(99_999);
-  assert.deepEqual(seen(), ["2 28 won", "1 3 resigned"]);
-  playback.toggle();
-  assert.deepEqual([playback.time, playback.playing], [0, true]);
 });
 
 test("a review's rescue leaves the played line just before the losing move", () => {

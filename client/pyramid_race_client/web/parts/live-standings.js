@@ -7,14 +7,11 @@ import { h } from "../page/dom.js";
 import { number, t } from "../page/words.js";
 import { smallPyramid } from "./artwork.js";
 import { racerSummary } from "./racers.js";
-import { teamName } from "./wording.js";
+import { teamColour, teamName } from "./wording.js";
 
 const RIVALS = 7;
 const RIVALS_ON_A_PHONE = 4;
 const TEAMS = 3;
-
-/** @param {number | null | undefined} team */
-const teamColour = (team) => ({ "--team": team ? `var(--line-${team - 1})` : null });
 
 /** The viewer, the leaders and the viewer's neighbours. @param {RaceState} race @param {number | null} seat */
 export function rivals(race, seat) {
@@ -25,7 +22,6 @@ export function rivals(race, seat) {
     const props = {
       key: entry.seat,
       class: [entry.seat === seat && "yours", !major.includes(entry) && "minor"],
-      style: teamColour(entry.team),
     };
     const summary = racerSummary(entry, entries, goalSize(race.info.options));
     return h("li.rival", props, smallPyramid(entry.gone), summary);

@@ -8,7 +8,7 @@ import { language, t } from "../page/words.js";
 import { icon, smallPyramid } from "./artwork.js";
 import { segments } from "./controls.js";
 import { tableView } from "./table.js";
-import { nameInWords, nameOf, statusText } from "./wording.js";
+import { nameInWords, nameOf, statusText, teamColour } from "./wording.js";
 
 /** Beyond this many, cards would be too small to read, and only small pyramids are drawn. */
 const MOST_TABLES = 12;
@@ -58,7 +58,7 @@ export function racerSummary(entry, entries, goal) {
     goal,
   });
   return h("span.summary", { class: state, role: "img", "aria-label": `${said}, ${stateText}` }, [
-    h("span.place", null, place),
+    h("span.place", { style: teamColour(entry.team) }, place),
     nameOf(entry, entries),
     h("span.cleared", null, h("b", null, entry.cleared), h("span.goal", null, `/${goal}`)),
     h("span.state", { title: stateText }, [

@@ -37,9 +37,9 @@ export function marksFor({ move, cards = [] }, kind = "move") {
 
 /**
  * @param {Table} table
- * @param {{input?: TableInput, marks?: Marks, marked?: Card[]}} extras
+ * @param {{input?: TableInput, marks?: Marks}} extras
  */
-export function tableView(table, { input, marks = {}, marked = [] } = {}) {
+export function tableView(table, { input, marks = {} } = {}) {
   const places = new Set(table.pyramid.map(({ id }) => id));
 
   /** @param {Piece} piece @param {string} pile @param {Props} style */
@@ -51,12 +51,7 @@ export function tableView(table, { input, marks = {}, marked = [] } = {}) {
     const worth = value(card) > 10 && !state ? `, ${value(card)}` : "";
     const props = {
       key: id,
-      class: [
-        `in-${pile}`,
-        state && "covered",
-        playable && "playable",
-        marked.includes(card) && "marked",
-      ],
+      class: [`in-${pile}`, state && "covered", playable && "playable"],
       style,
       "data-mark": marks[card],
       "data-card": card,

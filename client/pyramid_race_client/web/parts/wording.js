@@ -23,9 +23,12 @@ function tagOf(who, others) {
 /** @param {number} team */
 export const teamName = (team) => t(`team.${team}`);
 
+/** The style that gives an element a team's colour. @param {number | null | undefined} team */
+export const teamColour = (team) => ({ "--team": team ? `var(--line-${team - 1})` : null });
+
 /** @param {number} team */
 export const teamBadge = (team) =>
-  h("small.badge.team", { style: { "--team": `var(--line-${team - 1})` } }, teamName(team));
+  h("small.badge.team", { style: teamColour(team) }, teamName(team));
 
 /**
  * A name with its marks: a tag among namesakes, bot or ghost, team, and out of a knockout.

@@ -17,7 +17,7 @@ import { frame } from "../parts/frame.js";
 import { pairsChart } from "../parts/how-to-play.js";
 import { act, inputFor } from "../parts/input.js";
 import { rivals, scoreline } from "../parts/live-standings.js";
-import { seatButton } from "../parts/people.js";
+import { findButton, seatButton, waitingLine } from "../parts/people.js";
 import { promptOf, promptView } from "../parts/prompt.js";
 import { gallery, viewpoint, viewpointChoice } from "../parts/racers.js";
 import { roomButton, stopButton } from "../parts/room-menu.js";
@@ -225,14 +225,17 @@ function watching(room, race) {
   follow(race);
   const entries = race.entries();
   const { own, info, count } = race;
-  const watcher = room.you.waiting ? t("seat.waiting") : t("watch.watching");
+  const watcher = room.you.waiting ? waitingLine(room) : t("watch.watching");
   const shortcuts = skipAhead(room, race);
+  const show = (/** @type {{player: string}} */ { player }) =>
+    Object.assign(viewpoint(), { mode: "one", player });
   return frame({ name: "watch", title: t("phase.racing"), middle: raceClock(race), fills: true }, [
     h(".toolbar", null, [
       h("h1", { class: own?.status }, own ? doneText(own.status) : watcher),
       viewpointChoice(entries),
       shortcuts,
       h(".row.actions", null, [
+        count > 12 && findButton(room, show),
         seatButton(room, SMALL),
         chatButton(room),
         roomButton(room),
