@@ -9,6 +9,30 @@ HOME_NETWORK = "home.test"  # resolved to this machine, but not a secure context
 PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
 
 
+def menu_item(page, name):
+    return page.locator(".menu-item", has_text=name)
+
+
+async def open_home(page, server, name):
+    await page.goto(server.url)
+    await page.get_by_label("Your name").fill(name)
+    await page.keyboard.press("Enter")
+    await button(page, "Not you? New player").wait_for()
+
+
+async def sleep_device(page, server, seconds):
+    """Time passes on the server and in the device's date, but not on the page's monotonic clock."""
+    server.clock.skip(seconds)
+    await page.evaluate(
+        """(ms) => {
+            const now = Date.now;
+            Date.now = () => now() + ms;
+            document.dispatchEvent(new Event("visibilitychange", { bubbles: true }));
+        }""",
+        1000 * seconds,
+    )
+
+
 async def start_race(page, host, *, through=None, **options):
     """Seats the page as Ada in an SDK client's lobby, and starts the race."""
     invite = await host.create(**{"seed": SEED, "countdown": 0} | options)

@@ -1,4 +1,4 @@
-"""Quick match, series, the daily deal, public rooms and identity."""
+"""Quick match, series, the daily deal and public rooms."""
 
 import re
 
@@ -7,16 +7,16 @@ from playwright.async_api import expect
 
 from pyramid_race.protocol import requests
 from tests.browser.clicking import button, play_moves, wait_for_table
-from tests.browser.pages import confirm, start_race
+from tests.browser.pages import confirm, menu_item, open_home, sleep_device, start_race
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
-async def open_home(page, server, name):
-    await page.goto(server.url)
-    await page.get_by_label("Your name").fill(name)
-    await page.keyboard.press("Enter")
-    await button(page, "Not you? New player").wait_for()
+async def play_daily(page, server):
+    await button(page, "Play today's deal").click()
+    await expect(page.locator(".countdown")).to_be_visible()
+    server.clock.skip(3)
+    await wait_for_table(page)
 
 
 async def test_a_quick_match_is_rated_and_shows_in_the_history(visitor, connect, server):
@@ -42,14 +42,19 @@ async def test_a_quick_match_is_rated_and_shows_in_the_history(visitor, connect,
     await expect(page.locator(".tile")).to_have_count(2)
 
 
-async def test_alone_in_the_queue_one_can_cancel_or_take_bots(visitor, server):
+async def test_the_queue_says_who_is_here_and_offers_bots_at_once_to_someone_alone(
+    visitor, connect, server
+):
     page = await visitor()
     await page.goto(server.url)
-    await page.get_by_role("button", name="Quick match").click()
-    await button(page, "Cancel").click()
-    await page.get_by_role("button", name="Quick match").click()
-    await page.locator(".searching").wait_for()
+    await menu_item(page, "Quick match").click()
+    await expect(page.locator(".searching")).to_contain_text("Nobody else is here")
+    await button(page, "Cancel").dblclick()  # the second click lands on the menu
+    await menu_item(page, "Quick match").click()
+    await button(page, "Race bots instead").wait_for()
+    await connect("Bo")
     server.clock.skip(16)
+    await expect(page.locator(".searching")).to_contain_text("1 other person is online")
     await button(page, "Race bots instead").click()
     await expect(page.locator(".rival .badge")).to_have_text(["Bot"] * 3)
 
@@ -79,9 +84,10 @@ async def test_the_daily_deal_has_one_try_a_result_to_share_and_opens_the_next_d
     server.clock.skip(86_400 - server.clock.wall() % 86_400 + 60)  # clear of midnight
     await open_home(page, server, "Ada")
     await page.get_by_role("link", name="Daily deal").click()
-    await button(page, "Play today's deal").click()
-    await expect(page.locator(".countdown")).to_be_visible()
-    server.clock.skip(3)
+    await play_daily(page, server)
+    await page.get_by_role("link", name="Pyramid Race").click()
+    await page.get_by_role("link", name="Daily deal").click()
+    await button(page, "Back to your try").click()
     await wait_for_table(page)
     await page.goto(f"{server.url}/?daily")
     await button(page, "Back to your try").click()
@@ -98,11 +104,53 @@ async def test_the_daily_deal_has_one_try_a_result_to_share_and_opens_the_next_d
 
     server.clock.skip(86_400)
     await page.reload()
-    await button(page, "Play today's deal").wait_for()
+    await expect(page.locator(".streak")).to_contain_text("1 day in a row · Play today")
+    await play_daily(page, server)
+    await confirm(page, "Resign")
+    await page.get_by_role("link", name="See the day's table").click()
+    await button(page, "Copy my result").click()
+    assert "🔥 2 days in a row\n" in await page.evaluate("navigator.clipboard.readText()")
+
     await page.get_by_role("link", name="The day before").click()
     await expect(page.locator(".proof.ok")).to_be_visible()
     await page.get_by_role("link", name="Ada").click()
     await expect(page.locator(".transport")).to_be_visible()
+
+
+async def test_a_page_that_sleeps_across_midnight_spends_no_try(visitor, server):
+    page = await visitor()
+    server.clock.skip(86_400 - server.clock.wall() % 86_400 + 86_400 - 50)
+    await page.goto(f"{server.url}/?daily")
+    day = await page.locator("h2").first.inner_text()
+    await play_daily(page, server)
+    own_try = page.url
+    await page.goto(f"{server.url}/?daily")
+    await button(page, "Back to your try").wait_for()
+
+    server.clock.skip(50)  # the page has not noticed
+    await button(page, "Back to your try").click()
+    await expect(page).to_have_url(own_try)
+    await confirm(page, "Resign")
+    await page.get_by_role("link", name="See the day's table").click()
+    await expect(page.locator("h2").first).to_have_text(day)
+    await expect(page.locator(".figures .yours")).to_be_visible()
+
+    await page.get_by_role("link", name="Today").click()
+    await button(page, "Play today's deal").wait_for()
+    day = await page.locator("h2").first.inner_text()
+    await sleep_device(page, server, 86_400)
+    await expect(page.locator("h2").first).not_to_have_text(day)
+    await page.get_by_role("link", name="The day before").click()
+    await expect(page.locator("main")).to_contain_text("is closed, and you did not play it")
+
+
+async def test_a_day_without_a_deal_says_so_and_leads_to_today(visitor, server):
+    page = await visitor()
+    for day in ("junk", "9999-12-31", "2020-02-30", "x" * 200):
+        await page.goto(f"{server.url}/?daily={day}")
+        await expect(page.get_by_role("alert")).to_contain_text("There is no deal for that day")
+    await page.get_by_role("link", name="Today").click()
+    await button(page, "Play today's deal").wait_for()
 
 
 async def test_public_rooms_are_listed_as_they_change(visitor, connect, server):
@@ -120,30 +168,10 @@ async def test_public_rooms_are_listed_as_they_change(visitor, connect, server):
 async def test_a_private_server_offers_no_public_features(visitor, server):
     page = await visitor()
     await open_home(page, server, "Ada")
-    await expect(page.locator(".menu-item b")).to_have_text(["Create a lobby", "Race bots"])
+    await expect(page.locator(".menu-item b")).to_have_text(
+        ["Race bots", "Create a lobby", "Practice", "Host an event"]
+    )
     await expect(page.locator(".pages a")).to_have_text(["Your races"])
-
-
-async def test_an_identity_moves_to_another_device_and_can_be_left_or_deleted(visitor, server):
-    laptop, phone = await visitor(), await visitor()
-    await open_home(laptop, server, "Ada")
-    await laptop.get_by_role("link", name="Your races").click()
-    await button(laptop, "Get a code").click()
-    code = await laptop.locator(".invite-code").inner_text()
-    identity = await laptop.locator("h1").inner_text()
-
-    await phone.goto(f"{server.url}/?profile")
-    await phone.get_by_label("A code from your other device").fill(code.lower())
-    await phone.keyboard.press("Enter")
-    await expect(phone.locator("h1")).to_have_text(identity)
-
-    await button(laptop, "Not you? New player").click()
-    await button(laptop, "New player").click()
-    await expect(laptop.get_by_label("Your name")).to_have_value("")
-    await phone.reload()
-    await expect(phone.locator("h1")).to_have_text(identity)
-
-    await confirm(phone, "Delete my data")
-    await phone.get_by_role("link", name="Your races").click()
-    await expect(phone.locator("h1 .tag")).to_be_visible()
-    await expect(phone.locator("h1")).not_to_contain_text("Ada")
+    for view in ("daily", "daily=junk", "leaderboard"):
+        await page.goto(f"{server.url}/?{view}")
+        await expect(page.get_by_role("alert")).to_have_text(re.compile("is private.*Home$"))

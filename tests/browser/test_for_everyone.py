@@ -96,13 +96,3 @@ async def test_language_theme_and_sound_are_remembered(visitor, server):
     await button(page, "Ayarlar").click()
     await expect(page.locator("dialog :checked + span")).to_have_text(["Türkçe", "Koyu", "Kapalı"])
     await expect(page.locator("html")).to_have_attribute("data-theme", "dark")
-
-
-async def test_a_browser_that_bars_storage_can_still_race(visitor, connect):
-    page, host = await visitor(), await connect("Host")
-    await page.add_init_script(
-        "Object.defineProperty(window, 'localStorage', { get() { throw new Error('barred'); } })"
-    )
-    await start_race(page, host)
-    await play_moves(page, ["8c+5h"])
-    await expect(page.locator(".in-foundation")).to_have_count(2)

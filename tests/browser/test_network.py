@@ -14,7 +14,14 @@ from tests.browser.clicking import (
     race_by_clicks,
     wait_for_table,
 )
-from tests.browser.pages import HOME_NETWORK, confirm, expect_moves, server_has, start_race
+from tests.browser.pages import (
+    HOME_NETWORK,
+    confirm,
+    expect_moves,
+    server_has,
+    sleep_device,
+    start_race,
+)
 from tests.proxy import Proxy
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -31,6 +38,23 @@ async def expect_clock_of(page, client):
 
     before, shown, after = left(), await seconds_left(page), left()
     assert after - 2 <= shown <= before + 4
+
+
+async def expect_manifest(page, root):
+    """As Chromium reads it: it starts at the root, and its icons have the sizes that it states."""
+    devtools = await page.context.new_cdp_session(page)
+    read = await devtools.send("Page.getAppManifest")
+    manifest = read["manifest"]
+    assert (read["errors"], manifest["startUrl"], manifest["scope"]) == ([], root, root)
+    sizes = await page.evaluate(
+        """(icons) => Promise.all(icons.map(async ({ url }) => {
+            const image = Object.assign(new Image(), { src: url });
+            await image.decode();
+            return `${image.width}x${image.height}`;
+        }))""",
+        manifest["icons"],
+    )
+    assert sizes == [icon["sizes"] for icon in manifest["icons"]] == ["192x192", "512x512"]
 
 
 async def test_with_150_ms_of_delay_a_removal_shows_in_the_next_frame(visitor, connect, proxy):
@@ -70,7 +94,7 @@ async def test_it_says_that_the_network_is_lost_and_moves_made_meanwhile_count_o
     await start_race(page, host, through=proxy.url)
     proxy.freeze()  # only the heartbeat can notice this
     await play_moves(page, ["8c+5h"])
-    await expect(page.locator(".link-state")).to_contain_text("Reconnecting")
+    await expect(page.locator(".link-state")).to_have_text("Connection lost. Reconnecting…")
     proxy.down = True
     proxy.cut()
     await play_moves(page, ["draw"])
@@ -87,14 +111,7 @@ async def test_it_says_that_the_network_is_lost_and_moves_made_meanwhile_count_o
 async def test_after_the_device_has_slept_the_clock_is_fetched_anew(visitor, connect, server):
     page, host = await visitor(), await connect("Host")
     await start_race(page, host)
-    server.clock.skip(120)
-    await page.evaluate(
-        """() => {
-            const now = Date.now;
-            Date.now = () => now() + 120_000;
-            document.dispatchEvent(new Event("visibilitychange", { bubbles: true }));
-        }"""
-    )
+    await sleep_device(page, server, 120)
     await expect(page.locator(".clock b")).to_have_text(re.compile(r"^(3:00|2:\d\d)$"))
 
 
@@ -142,6 +159,7 @@ async def test_a_race_under_a_sub_path_on_plain_http_checks_the_commitment(visit
         await page.get_by_role("link", name="Replay").click()
         await page.reload()
         await expect(page.locator(".transport")).to_be_visible()
+        await expect_manifest(page, page.url.partition("races/")[0])
         await page.close()
 
 
@@ -183,3 +201,28 @@ async def test_the_first_load_is_under_150_kib_and_all_from_this_server(visitor,
     assert all(url.startswith(server.url) for url, _ in loads)
     assert all(size for url, size in loads if not url.endswith("icon.svg"))  # the tab fetches that
     assert sum(size for _, size in loads) < 150 * 1024
+
+
+async def test_someone_who_races_alone_is_told_of_the_minute(visitor, connect, proxy):
+    page, host = await visitor(failed_requests=True), await connect("Host")
+    await start_race(page, host, through=proxy.url, watch=True)
+    proxy.down = True
+    proxy.cut()
+    await expect(page.locator(".link-state")).to_contain_text("After a minute away")
+
+
+async def test_an_upgraded_server_reloads_the_page_once_the_race_is_over(
+    visitor, connect, server, proxy
+):
+    page, host = await visitor(failed_requests=True), await connect("Host")
+    await start_race(page, host, through=proxy.url, watch=True)
+    await page.evaluate("window.stale = true")
+    server.services.client_version = "upgraded"
+    proxy.cut()
+    await play_moves(page, ["8c+5h"])
+    await server_has(host, 1, 2)
+    assert await page.evaluate("window.stale")
+    async with page.expect_event("load"):
+        await confirm(page, "Resign")
+    await expect(page.locator("main.results")).to_be_visible()
+    assert not await page.evaluate("window.stale")

@@ -73,7 +73,8 @@ async function resume(day, reload) {
 function aboutYourTry({ tried, yours, rules, too_fast }, open) {
   if (too_fast) return t("daily.too_fast");
   if (tried === "racing") return t("daily.under_way");
-  if (!yours) return t(open ? "daily.lead" : "daily.missed");
+  if (tried === "no") return t(open ? "daily.lead" : "daily.missed");
+  if (!yours) return t("daily.no_result");
   return t("daily.result", {
     count: yours.cleared,
     goal: goalSize(rules),

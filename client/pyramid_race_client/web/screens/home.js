@@ -231,7 +231,7 @@ export function homeScreen() {
       h(".emblem-cards", { "aria-hidden": true }, cards),
       h("h1", null, t("home.title")),
       h("p", null, t("home.lead")),
-      offer(),
+      !queued && offer(),
     ]),
     queued ? searching(queued) : menu(),
     h(

@@ -1,0 +1,83 @@
+"""The one-press ways in: the guided deal, practice, bots and an event."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.browser.clicking import button, race_by_clicks, wait_for_table
+from tests.browser.pages import menu_item, open_home
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+async def look_in(page, client):
+    """The room that the page has entered, as a spectator sees it."""
+    await page.wait_for_url("**/r/*")
+    await client.join(page.url, watch=True)
+    return client.view.room
+
+
+async def test_a_first_visit_offers_the_guided_deal_and_an_easy_race(visitor, connect, server):
+    page = await visitor()
+    await page.goto(server.url)
+    await page.get_by_role("link", name="Learn in 30 seconds").click()
+    await page.locator(".table").wait_for()
+    await page.go_back()
+    await button(page, "Skip").click()
+    await page.reload()
+    await menu_item(page, "Race bots").wait_for()
+    await expect(page.locator(".offer")).to_have_count(0)
+
+    await menu_item(page, "Race bots").click()
+    await page.locator(".countdown").wait_for()
+    room = await look_in(page, await connect("Bo"))
+    assert (room.options.deals, room.options.retry) == ("easy", True)
+    assert [seat.level for seat in room.seats] == [None, "easy", "easy", "easy"]
+
+
+async def test_a_win_is_a_personal_best_and_ends_the_easy_deals(visitor, connect, server):
+    page = await visitor()
+    await race_by_clicks(page, server.url)
+    await page.get_by_role("link", name="Pyramid Race").click()
+    await page.get_by_role("link", name="Your races").click()
+    await expect(page.locator("section", has_text="Personal bests")).to_contain_text("Beginner0:")
+    await page.go_back()
+    await menu_item(page, "Race bots").click()
+    assert (await look_in(page, await connect("Bo"))).options.deals == "no_guess"
+
+
+async def test_practice_is_one_press_and_survives_a_reload(visitor, connect, server):
+    page = await visitor()
+    await page.goto(server.url)
+    await menu_item(page, "Practice").click()
+    await wait_for_table(page)
+    await page.reload()
+    await wait_for_table(page)
+    options = (await look_in(page, await connect("Bo"))).options
+    assert (options.players, options.undo, options.hints, options.retry) == (1, True, True, True)
+
+
+async def test_an_event_shows_its_qr_code_in_three_presses_and_its_invite_names_it(
+    visitor, connect, server
+):
+    page, guest = await visitor(), await visitor()
+    await open_home(page, server, "Ayşe")
+    await menu_item(page, "Host an event").click()
+    await page.get_by_label("Title").fill("<b>Friday</b> Cup")
+    await page.get_by_role("radio", name="Knockout").click()
+    await button(page, "Open the event").click()
+    await expect(page.locator(".qr")).to_be_in_viewport()
+    room = await look_in(page, await connect("Bo"))
+    options = room.options
+    assert (room.seats, options.start_by, options.players) == ([], "host", 1000)
+    assert (options.rounds, options.format, options.finish_window) == (3, "knockout", 60)
+
+    await guest.goto(page.url)
+    await expect(guest.locator("h1")).to_have_text("<b>Friday</b> Cup")
+    await expect(guest.locator("main")).to_contain_text("Ayşe\u2069 invites you")
+
+    projector = await page.context.new_page()
+    await projector.goto(f"{page.url}?projector")
+    await expect(projector.locator(".qr")).to_be_visible()
+    await button(guest, "Join").click()
+    await button(page, "Start round 1").or_(button(page, "Start the race")).click()
+    await expect(guest.locator(".countdown")).to_be_visible()
