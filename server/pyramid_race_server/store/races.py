@@ -57,7 +57,7 @@ class Races:
 
 
 def pack(record: Record) -> bytes:
-    return zlib.compress(msgspec.json.encode(record), level=1, wbits=12)
+    return zlib.compress(msgspec.json.encode(record), level=1)
 
 
 def with_names(record: Record, names: dict[int, str]) -> Record:
