@@ -5,9 +5,8 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from pyramid_race.game import Game
-from tests.browser.clicking import SEED, button, wait_for_table, winning_moves
-from tests.browser.pages import confirm, play_out
+from tests.browser.clicking import SEED, button, play_moves, wait_for_table, winning_moves
+from tests.browser.pages import confirm, play_out, start_race
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -28,24 +27,52 @@ async def finished_race(connect, server):
     return (await winner.wait_for_results()).record.removesuffix(".json")
 
 
-async def test_the_review_names_the_losing_move_and_steps_through_a_win(visitor, connect, server):
-    page = await visitor()
-    await page.goto(await finished_race(connect, server) + "?review=2")
-    finding = page.locator(".finding")
-    await expect(finding).to_contain_text("(Draw) the deal could no longer be won")
-    number = int(re.search(r"move (\d+)", await finding.inner_text())[1])
-    assert winning_moves(Game.from_seed(SEED).play_all(ONLY_DRAWS[: number - 1]))
-    await expect(page.locator(".step")).to_contain_text(f"Move {number} of 49")
-    await expect(page.locator(".findings")).to_contain_text("53 moves")
+async def test_a_loss_is_explained_on_the_results_and_then_on_the_cards(visitor, connect):
+    page, host = await visitor(), await connect("Host")
+    await start_race(page, host)
+    await play_moves(page, ["8c+5h", "draw", "draw", "draw"])
+    await host.resign()
+    await confirm(page, "Resign")
+    reason = "Move 4: 7♣\ufe0e and 6♥\ufe0e were a safe pair, and were passed up."
+    await expect(page.locator(".reason p")).to_have_text(reason)
+    await expect(page.locator(".standings thead th")).to_have_text(
+        ["Place", "Racer", "Cards", "Time"]
+    )
+    await expect(page.locator(".podium li")).to_have_text([re.compile("^Ada.*2 cards$")])
+    await button(page, "Details").click()
+    await expect(page.locator(".standings .yours [data-label=Moves]")).to_have_text("1")
+    await expect(page.locator(".standings")).to_contain_text("Later moves do not count.")
 
-    await page.get_by_role("radio", name="What would have won").check()
+    await page.get_by_role("link", name="Show me on the cards").click()
+    await expect(page.locator(".finding")).to_have_text(reason)
+    await expect(page.locator(".step")).to_contain_text("Move 4 of 4")
+    marked = page.locator(".card[data-mark=reason]")
+    assert await marked.evaluate_all("all => all.map(card => card.dataset.card)") == ["6h", "7c"]
+
+    await button(page, "Race this deal").click()
+    await expect(page.locator("dialog")).to_contain_text("You have a place in a room.")
+    await button(page, "Cancel").click()
+    await page.get_by_role("link", name="Back to the room").click()
+    await expect(button(page, "Rematch")).to_be_visible()
+
+
+async def test_the_review_steps_through_a_win_and_names_a_seat_that_nobody_had(
+    visitor, connect, server
+):
+    page = await visitor()
+    await page.goto(await finished_race(connect, server) + "?review=99")
+    await expect(page.locator("h1")).to_have_text("This race had no racer in that seat.")
+    await page.get_by_role("link", name="Review the winner's game").click()
+    await expect(page.locator(".finding")).to_contain_text("Won in")
+
+    await page.get_by_role("radio", name="Best win").check()
     await page.keyboard.press("ArrowRight")
-    await expect(page.locator(".step")).to_contain_text(f"Move {number + 1} of")
-    await expect(page.get_by_role("radio", name="What would have won")).to_be_checked()
+    await expect(page.locator(".step")).to_contain_text("Move 2 of")
+    await expect(page.get_by_role("radio", name="Best win")).to_be_checked()
     await button(page, "To the end").click()
     await expect(page.locator(".in-pyramid")).to_have_count(0)
     await page.keyboard.press("ArrowLeft")
-    await expect(page.locator(".in-pyramid.marked")).to_have_attribute("data-card", "Kh")
+    await expect(page.locator(".in-pyramid[data-mark]")).to_have_attribute("data-card", "Kh")
 
 
 async def test_a_replay_pauses_scrubs_and_hurries_and_its_racers_return_as_ghosts(
@@ -74,6 +101,11 @@ async def test_a_replay_pauses_scrubs_and_hurries_and_its_racers_return_as_ghost
     await expect(page.locator(".rival").first).to_contain_text("Won")
     await confirm(page, "Resign")
     await expect(page.locator(".standings tbody th").first).to_have_text("WinnerGhost")
+    await expect(page.locator("h1")).to_have_text("\u2068Winner (Ghost)\u2069 wins")
+    await button(page, "Details").click()
+    await expect(page.locator(".legend").first).to_have_text("WinnerGhost")
+    await button(page, "Race again").click()
+    await expect(page.locator(".countdown")).to_be_visible()
 
 
 async def test_an_unknown_race_has_a_plain_message(visitor, server):

@@ -64,7 +64,7 @@ export function standingsTable(standings, known = {}) {
   const all = {
     place: ({ place }) => medal(place),
     name: (standing) => nameOf(withTag(standing, racers), racers),
-    cleared: ({ cleared }) => h("b", null, cleared),
+    cards: ({ cleared }) => h("b", null, cleared),
     status: detailed && (({ status }) => statusText(status, ending)),
     time: taken(({ time_ms }) => clockTime(time_ms, 2)),
     score: detailed && (({ score }) => number(score)),
@@ -117,22 +117,22 @@ export function teamsTable(teams, yourTeam) {
   return totalsTable(t("option.teams"), t("column.team"), teams, name, yours);
 }
 
-/** @param {Pick<Series, "totals">} series @param {string} [you] */
-export function seriesTable({ totals }, you) {
+/** @param {Pick<Series, "totals">} series @param {string} [you] @param {Total[]} shown */
+export function seriesTable({ totals }, you, shown = totals) {
   const name = (/** @type {Total} */ total) => {
     const round = total.out_after ?? null;
     const out = round ? t("knockout.out_after", { round }) : t("knockout.late");
     return [nameOf(total, totals), round !== null && h("small.badge", null, out)];
   };
   const yours = totals.find(({ player }) => player === you);
-  return totalsTable(t("series.totals"), t("column.name"), totals, name, yours);
+  return totalsTable(t("series.totals"), t("column.name"), shown, name, yours);
 }
 
-/** @param {Series} series @param {string | undefined} you @param {Child} [footer] */
-export function seriesPanel(series, you, footer) {
+/** @param {Series} series @param {string | undefined} you */
+export function seriesPanel(series, you) {
   const { played, rounds } = series;
   const title = t("series.after", { played, rounds });
-  return panel(".series", title, seriesTable(series, you), footer);
+  return panel(".series", title, seriesTable(series, you));
 }
 
 /**

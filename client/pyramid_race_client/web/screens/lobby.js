@@ -1,8 +1,9 @@
 // A room before its race.
 
 /** @import { RoomState } from "../state/room.js" */
-import { leaveRoom, request, session } from "../page/app.js";
+import { leaveRoom, request, screenState, session } from "../page/app.js";
 import { h } from "../page/dom.js";
+import { lazy } from "../page/lazy.js";
 import { saved } from "../page/saved.js";
 import { number, t } from "../page/words.js";
 import { chatPanel } from "../parts/chat.js";
@@ -16,6 +17,7 @@ import { moderation, projectorLink } from "../parts/room-menu.js";
 import { teamName } from "../parts/wording.js";
 
 const SMALL = { class: "small" };
+const guide = lazy(() => import("./guide.js"));
 
 /** What the room is waiting for. @param {RoomState} room */
 function situation(room) {
@@ -46,6 +48,15 @@ function nextStep(room) {
       isHost &&
         button(t("lobby.start"), start, { class: "primary", disabled: !room.headcount.seated }),
     ]),
+  ]);
+}
+
+/** @param {() => unknown} open */
+function guideOffer(open) {
+  if (saved.taught || saved.hasWon || session.isHost) return null;
+  return panel(".guide-offer", null, [
+    h("p", null, h("b", null, t("lobby.new_here")), " ", t("lobby.learn.help")),
+    button(t("lobby.learn"), open, { icon: "play" }),
   ]);
 }
 
@@ -85,6 +96,10 @@ function roomTools(room) {
 /** @param {RoomState} room */
 export function lobbyScreen(room) {
   const { info } = room;
+  // The guided deal stands in for the lobby alone, so a race replaces it at once, and for good.
+  const learning = screenState(`guide after ${room.race?.info.id}`, () => ({ on: false }));
+  const lesson = learning.on && guide.get()?.guideScreen(() => (learning.on = false));
+  if (lesson) return lesson;
   const hostsEvent = session.isHost && isEvent(info);
   const name = hostsEvent ? "lobby.event-host" : session.isHost ? "lobby" : "lobby.guest";
   const title = info.title || t("phase.lobby");
@@ -94,6 +109,7 @@ export function lobbyScreen(room) {
       info.options.public && !session.server?.private && h("small.badge", null, t("option.public")),
       info.locked && h("small.badge.warning", null, t("lobby.locked")),
     ]),
+    guideOffer(() => (learning.on = true)),
     h(".column", null, [
       panel(".inviting", t(hostsEvent ? "invite.event" : "invite"), [
         invite(info.code),

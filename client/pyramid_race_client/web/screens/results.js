@@ -6,13 +6,14 @@ import { goalSize } from "../game/game.js";
 import { address, leaveRoom, screenData, screenState, session } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { clockTime, number, t } from "../page/words.js";
+import { confetti } from "../parts/artwork.js";
 import { chart } from "../parts/chart.js";
 import { chatPanel } from "../parts/chat.js";
 import { button, link, panel } from "../parts/controls.js";
 import { frame } from "../parts/frame.js";
 import { isOver, nextActions, nextRound, seriesOf } from "../parts/next-race.js";
 import { isEvent } from "../parts/options.js";
-import { headline, podium, proof, seriesPanel, standingsTable } from "../parts/outcome.js";
+import { headline, podium, proof, seriesTable, standingsTable } from "../parts/outcome.js";
 import { teamsTable, withTag } from "../parts/outcome.js";
 import { findButton, waitingLine } from "../parts/people.js";
 import { reasonOf } from "../parts/reason.js";
@@ -22,6 +23,7 @@ import { doneText, nameInWords, teamName, tooLateNote } from "../parts/wording.j
 const SMALL_LINK = { class: "button small" };
 /** In a larger race, not every page asks the server for a review and a profile at once. */
 const MOST_ASKING = 32;
+const LEADERS = 5;
 
 /** The teams' totals, which a single race has too. @param {RoomState} room */
 const teamsOf = ({ info, race }) =>
@@ -68,6 +70,14 @@ export function outcomePodium(room, race, { standings }) {
   return race.count > 1 && podium(rows);
 }
 
+/** Whether the viewer, or their team, has won the whole series. @param {RoomState} room */
+function wonOverall(room) {
+  const series = seriesOf(room);
+  if (!series || !isOver(series)) return false;
+  const team = series.teams?.find(({ team }) => team === room.member?.team);
+  return team ? team.place === 1 : series.winner === session.player?.id;
+}
+
 /** @param {Standing} yours @param {number} goal */
 function yourCards({ cleared: count, time_ms }, goal) {
   if (!count) return t("results.no_cards");
@@ -94,12 +104,13 @@ function facts(room, race, { ending }, yours) {
   const series = seriesOf(room);
   if (series && isOver(series)) return seriesFacts(series);
   const places = { place: number(yours?.place ?? 0), count: number(race.count) };
-  const inTitle = !series && race.count === 1 && yours?.status === "timeout";
+  // A lone racer's heading tells of the ending, and it is nothing to one whose game was over.
+  const cutShort = yours ? yours.status === "timeout" && (series || race.count > 1) : true;
   return [
     yours && race.count > 1 && t(series ? "results.round_place" : "results.your_place", places),
     yours && yourCards(yours, goalSize(race.info.options)),
     ...(series ? seriesFacts(series) : []),
-    ending !== "finished" && !inTitle && t(`ending.${ending}`),
+    ending !== "finished" && cutShort && t(`ending.${ending}`),
   ];
 }
 
@@ -140,9 +151,10 @@ function outcome(room, race, results, yours) {
     h("p", null, facts(room, race, results, yours).filter(Boolean).join(" ")),
     tooLateNote(race.own?.tooLate),
     tooFast && h("p.caution", null, t("results.too_fast")),
-    race.info.unrated === "met_too_often" && h("p.note", null, t("results.met_too_often")),
-    ownRace && (lossReason(race, yours) ?? personalBest(race, yours)),
+    race.info.unrated === "met_too_often" && h("p.note", null, t("unrated.met_too_often")),
+    ownRace && !tooFast && (lossReason(race, yours) ?? personalBest(race, yours)),
     outcomePodium(room, race, results),
+    wonOverall(room) && confetti(),
     nextRound(room),
     h(".row", null, nextActions(room, race)),
     h("p.note", { role: "status" }, [
@@ -151,6 +163,28 @@ function outcome(room, race, results, yours) {
         : phase === "lobby" && !isEvent(room.info) && t("results.rematch_waiting"),
     ]),
   ]);
+}
+
+/**
+ * The leaders and the viewer, and a button for the rest, so that no table pushes the next far down.
+ * @template T
+ * @param {string} table
+ * @param {T[]} all
+ * @param {(row: T) => boolean} isYours
+ */
+function shortened(table, all, isYours) {
+  const shown = screenState(`rows of ${table}`, () => ({ whole: false }));
+  if (shown.whole || all.length <= 2 * LEADERS) return { rows: all, more: null };
+  return {
+    rows: all.filter((row, at) => at < LEADERS || isYours(row)),
+    more: button(t("results.show_more"), () => (shown.whole = true), { class: "small" }),
+  };
+}
+
+/** The way to the names that an excerpt leaves out. @param {RoomState} room @param {number | null} [count] Set in an excerpt. */
+function everyone(room, count) {
+  // Once the room is back in its lobby, its table lists the seats, and the report has the places.
+  return Boolean(count) && room.info.phase === "results" && findButton(room);
 }
 
 /** @param {string} url */
@@ -176,12 +210,14 @@ function racePanel(room, race, results, yours) {
     series &&
     t(isOver(series) ? "series.last_round" : "series.round_number", { round: info.round });
   const known = { racers, yourSeat, ratings, rankBy: options.rank_by, ending, detailed };
+  const { rows, more } = shortened("race", standings, (standing) => standing === yours);
   return panel(".round", title, [
-    standingsTable(standings, known),
+    standingsTable(rows, known),
     detailed && h("h3", null, t("results.chart")),
     detailed && chart(results, goalSize(options), yourSeat, racers),
     detailed && info.chosen_deal && h("p.note", null, t(`chosen_deal.${info.chosen_deal}`)),
     h(".row", null, [
+      more,
       button(t("results.details"), () => (shown.detailed = !detailed), {
         class: "small",
         "aria-pressed": detailed,
@@ -189,16 +225,20 @@ function racePanel(room, race, results, yours) {
       results.record &&
         link(`${replay}?review=${yourSeat ?? standings[0].seat}`, SMALL_LINK, t("review.title")),
       results.record && link(replay, SMALL_LINK, t("replay")),
-      !series && everyone(room, race),
+      !series && everyone(room, info.count),
     ]),
   ]);
 }
 
-/** The way to the names that an excerpt leaves out. @param {RoomState} room @param {RaceState} race */
-function everyone(room, { count, results }) {
-  // Once the room is back in its lobby, its table lists the seats, and the report has the places.
-  const cut = count > (results?.standings.length ?? 0);
-  return cut && room.info.phase === "results" && findButton(room);
+/** @param {RoomState} room @param {Series} series */
+function totalsPanel(room, series) {
+  const { totals, played, rounds } = series;
+  const you = session.player?.id;
+  const { rows, more } = shortened("series", totals, ({ player }) => player === you);
+  return panel(".series", t("series.after", { played, rounds }), [
+    seriesTable(series, you, rows),
+    h(".row.tools-row", null, more, everyone(room, series.count)),
+  ]);
 }
 
 /** @param {RoomState} room @param {RaceState} race @param {Results} results */
@@ -211,8 +251,7 @@ export function resultsScreen(room, race, results) {
   return frame({ name: "results", title: t("phase.results") }, [
     outcome(room, race, results, yours),
     teams.length > 0 && panel(".team-totals", t("option.teams"), teamsTable(teams, yourTeam)),
-    series &&
-      seriesPanel(series, session.player?.id, h(".row.tools-row", null, everyone(room, race))),
+    series && totalsPanel(room, series),
     racePanel(room, race, results, yours),
     !info.daily &&
       h(".row.room-row", null, [

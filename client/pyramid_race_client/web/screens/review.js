@@ -2,6 +2,7 @@
 
 /** @import { Line } from "../game/review.js" */
 /** @import { RaceRecord, Review } from "../protocol.js" */
+import { isRemoval } from "../game/game.js";
 import { namedRacers } from "../game/playback.js";
 import { blamedMove, linesOf } from "../game/review.js";
 import { tableOfGame } from "../game/table.js";
@@ -18,8 +19,11 @@ import { awaitingRace, fetchRecord, raceThisDeal } from "./replay.js";
 /** @param {Review} review */
 function findings(review) {
   const { mistake, turning_point: turn, par, par_proven } = review;
+  // The reason for a safe move that was passed up names that move already.
   const instead = mistake
-    ? mistake.better && t("review.safe_instead", { move: moveName(mistake.better) })
+    ? isRemoval(mistake.advice.move) &&
+      mistake.better &&
+      t("review.safe_instead", { move: moveName(mistake.better) })
     : turn && t("review.instead", { move: moveName(turn.line[0]) });
   // After a mistake it may take luck to win, and only later be impossible.
   const later = mistake && turn && turn.number > mistake.number;
