@@ -4,12 +4,14 @@
     python bench/solver.py shortest PUBLISHED_DECKS
     python bench/solver.py winnable
     python bench/solver.py kinds
+    python bench/solver.py rush
     python bench/solver.py store > core/pyramid_race/stored_deals.txt
 
 docs/solver.md describes the file of decks, and holds the figures.
 """
 
 import argparse
+import asyncio
 import json
 import resource
 import sys
@@ -20,15 +22,18 @@ from math import ceil
 from pathlib import Path
 from random import Random
 from statistics import mean, median
-from time import process_time
+from time import monotonic, process_time
 from typing import TypeVar
 
 from pyramid_race import ALL_RULES, PRESETS, Game, Rules
 from pyramid_race.dealing import find_deal
-from pyramid_race.deals import DealKind
+from pyramid_race.deals import Deal, DealKind, DealOrder
 from pyramid_race.rules import Preset
 from pyramid_race.solver import solve
 from pyramid_race.winnable import winnable_deal
+from pyramid_race_server.settings import Settings
+from pyramid_race_server.solving.solver import Solver
+from pyramid_race_server.tasks import Tasks
 
 PUBLISHED_RULES = Rules("relaxed", 1, "open", 2)
 STORED: list[tuple[Preset, DealKind, int]] = [
@@ -114,6 +119,29 @@ def kinds(deals: int) -> list[bool]:
     return met
 
 
+async def rush(rooms: int) -> None:
+    """How long the last of many rooms waits for its deal, by the wall clock."""
+    tasks = Tasks()
+    solver = Solver(Settings(), tasks)
+
+    async def order_all(name: str, order: DealOrder) -> None:
+        began = monotonic()
+        deals: asyncio.Queue[Deal] = asyncio.Queue()
+        for _ in range(rooms):
+            solver.find_deal(order, deals.put_nowait)
+        for _ in range(rooms):
+            await deals.get()
+        print(f"{name}: {1000 * (monotonic() - began):.0f} ms")
+
+    await order_all("Fair, on a server that has just started", DealOrder(Rules()))
+    await asyncio.sleep(10)
+    await order_all("Fair, from stock", DealOrder(Rules()))
+    await order_all("Easy, for practice", DealOrder(Rules(), "easy", reusable=True))
+    await order_all("Fair under Hard, fresh", DealOrder(PRESETS["hard"]))
+    await tasks.cancel_all()
+    await solver.close()
+
+
 def store() -> None:
     for preset, kind, count in STORED:
         rules, random = PRESETS[preset], Random(f"{preset} {kind}")
@@ -129,8 +157,12 @@ def main() -> int:
         works.add_parser(name).add_argument("decks", type=Path)
     works.add_parser("winnable").add_argument("--deals", type=int, default=100)
     works.add_parser("kinds").add_argument("--deals", type=int, default=5)
+    works.add_parser("rush").add_argument("--rooms", type=int, default=100)
     works.add_parser("store")
     args = parser.parse_args()
+    if args.work == "rush":
+        asyncio.run(rush(args.rooms))
+        return 0
     if args.work == "store":
         store()
         return 0

@@ -74,7 +74,7 @@ def test_the_hasty_chance_is_that_of_the_game_itself(rules):
 
 @pytest.mark.parametrize("kind", ["no_guess", "tricky"])
 @pytest.mark.parametrize("preset", PRESETS)
-def test_random_careful_lines_and_the_hard_bot_win(preset, kind):
+def test_random_careful_lines_and_the_strong_bots_win(preset, kind):
     rules, random = PRESETS[preset], Random(preset)
     for _ in range(3):
         deal = find_deal(rules, kind, random)
@@ -82,7 +82,8 @@ def test_random_careful_lines_and_the_hard_bot_win(preset, kind):
         assert deal.kind == kind
         assert deal.seed is None or deck_from_seed(deal.seed) == deal.deck
         assert all(random_line_wins(game, random, careful=True) for _ in range(4))
-        assert play_out(make_strategy("hard", random), game).status == Status.WON
+        for level in ("hard", "perfect"):
+            assert play_out(make_strategy(level, random, kind=kind), game).status == Status.WON
 
 
 def test_haste_seldom_wins_a_tricky_deal():

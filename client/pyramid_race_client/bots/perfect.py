@@ -21,8 +21,9 @@ class Perfect(Hard):
     seconds_a_removal = 1.1
     seconds_a_draw = 0.5
 
-    def __init__(self, random: Random, told: Deck | None) -> None:
+    def __init__(self, random: Random, told: Deck | None, *, needs_no_guess: bool = False) -> None:
         super().__init__(random)
+        self._needs_no_guess = needs_no_guess
         self._told = told
         self._plan: dict[tuple[int, int, int], Move] = {}
         self._searches_left = _SEARCHES
@@ -37,7 +38,7 @@ class Perfect(Hard):
         return self._plan.get(_position(game)) or super().choose(game)
 
     def _pick_removal(self, game: Game, removals: list[Move]) -> Move | None:
-        if not _must_study(game):
+        if self._needs_no_guess or not _must_study(game):
             return super()._pick_removal(game, removals)
         # A pyramid king is the one removal that can spoil nothing.
         return next((move for move in removals if move in game.pyramid), None)

@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 _BEGINNER = PRESETS["beginner"]
 # How many deals to keep at hand: the first from the start, the others once they have been ordered.
 _STOCK: dict[tuple[Rules, DealKind], int] = {
-    **{(rules, "no_guess"): 32 for rules in PRESETS.values()},
+    **{(rules, "no_guess"): 100 for rules in PRESETS.values()},
     (_BEGINNER, "no_guess"): 128,
     (_BEGINNER, "easy"): 8,
     (_BEGINNER, "tricky"): 8,
