@@ -1,6 +1,5 @@
 """Playing in real Chromium by real clicks, against a server at any address."""
 
-import re
 from contextlib import asynccontextmanager
 
 from playwright.async_api import async_playwright, expect
@@ -77,7 +76,7 @@ async def race_by_clicks(page, url):
     await page.goto(url)
     await page.get_by_label("Your name").fill("Ada")
     await page.get_by_role("button", name="Create a lobby").click()
-    await page.get_by_role("button", name=re.compile("^(Change|More)$")).click()
+    await button(page, "More").click()
     await page.get_by_label("Countdown").select_option("0 seconds")
     await page.get_by_label("Seed").fill(SEED)
     await page.keyboard.press("Enter")

@@ -74,7 +74,8 @@ async def test_a_laptop_a_phone_and_a_program_race_to_a_win_while_a_third_browse
     for page in (laptop, phone, spectator):
         await expect(page.locator(".standings tbody th")).to_have_text(["Ada", "Işıl", "Program"])
         await expect(page.locator(".proof.ok")).to_be_visible()
-        await expect(page.locator(".plot .line")).to_have_count(3)
+    await button(spectator, "Details").click()
+    await expect(spectator.locator(".plot .line")).to_have_count(3)
 
 
 async def test_the_keyboard_alone_joins_and_wins(visitor, connect):
@@ -189,6 +190,7 @@ async def test_a_refused_removal_is_rolled_back(visitor, connect, proxy):
 async def test_bots_are_raced_in_one_press_and_nobody_waits_for_them(visitor, server):
     page = await visitor()
     await page.goto(server.url)
+    await page.locator(".choices summary").click()
     await page.get_by_role("radio", name="Classic").check()
     await page.get_by_role("button", name="Race bots").click()
     await expect(page.locator(".countdown")).to_be_visible()
@@ -198,7 +200,7 @@ async def test_bots_are_raced_in_one_press_and_nobody_waits_for_them(visitor, se
     await expect(page.locator(".rival.yours .goal")).to_have_text("/52")
     await confirm(page, "Resign")
     await expect(page.locator(".tile .table")).to_have_count(4)
-    await button(page, "Next race").click()
+    await button(page, "Race again").click()
     await expect(page.locator(".countdown")).to_be_visible()
     server.clock.skip(3)
     await wait_for_table(page)

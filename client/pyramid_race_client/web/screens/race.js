@@ -1,6 +1,7 @@
 // A race under way, for someone who plays in it and for someone who watches.
 
 /** @import { Play } from "../parts/input.js" */
+/** @import { Request } from "../protocol.js" */
 /** @import { OwnGame } from "../state/own-game.js" */
 /** @import { RaceState, RoomState } from "../state/room.js" */
 import { Game, goalSize } from "../game/game.js";
@@ -110,13 +111,13 @@ function verdict(race, play) {
     const text = doneText(own.status, race.results?.ending);
     return [own.status === "won" && confetti(), h("p.verdict", { role: "status" }, text)];
   }
-  if (!own.game.isDeadEnd) return null;
+  const { game } = own;
+  // With no move at all and no way back, the server is about to end the game itself.
+  if (!game.isDeadEnd || (game.status === "stuck" && !game.undo && !game.retry)) return null;
   const finish = () => request({ type: "resign", race: own.race });
   return h(".verdict.dead-end", { role: "alert" }, [
     h("p", null, t("race.dead_end")),
-    own.game.retry &&
-      own.best > 0 &&
-      h("p.note", null, t("race.dead_end.retry", { count: own.best })),
+    game.retry && own.best > 0 && h("p.note", null, t("race.dead_end.retry", { count: own.best })),
     h(".row.centred", null, waysBack(play), button(t("race.finish"), finish, SMALL)),
   ]);
 }
@@ -195,15 +196,15 @@ function playing(room, race) {
 function skipAhead(room, race) {
   if (!race.own || !race.onlyProgramsLeft) return null;
   const { id, options } = race.info;
-  const stop = () => request({ type: "stop", race: id });
-  const next = async () => {
-    if ((await stop()) && (await request({ type: "rematch", race: id }, { type: "ready" })))
-      room.moveOn();
-  };
-  const alone = race.info.racers.filter(({ bot, ghost }) => !bot && !ghost).length === 1;
+  const { seats, excerpt } = room.info;
+  /** @type {Request} */
+  const stop = { type: "stop", race: id };
+  const again = () => request(stop, { type: "rematch", race: id }, { type: "start" });
+  const people = seats.filter(({ ghost, level }) => !ghost && !level);
+  const alone = session.isHost && people.length === 1 && !excerpt && !room.watchers.waiting;
   return h(".skip-ahead", null, [
-    button(t("race.see_results"), stop, { class: "primary" }),
-    alone && options.rounds === 1 && button(t("race.next"), next),
+    button(t("race.see_results"), () => request(stop), { class: "primary" }),
+    alone && options.rounds === 1 && button(t("results.again"), again),
   ]);
 }
 
@@ -226,12 +227,13 @@ function watching(room, race) {
   const entries = race.entries();
   const { own, info, count } = race;
   const watcher = room.you.waiting ? waitingLine(room) : t("watch.watching");
+  const done = own && (own.game.isDeadEnd ? t("race.dead_end") : doneText(own.status));
   const shortcuts = skipAhead(room, race);
   const show = (/** @type {{player: string}} */ { player }) =>
     Object.assign(viewpoint(), { mode: "one", player });
   return frame({ name: "watch", title: t("phase.racing"), middle: raceClock(race), fills: true }, [
     h(".toolbar", null, [
-      h("h1", { class: own?.status }, own ? doneText(own.status) : watcher),
+      h("h1", { class: own?.status }, done ?? watcher),
       viewpointChoice(entries),
       shortcuts,
       h(".row.actions", null, [
