@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -12,25 +11,17 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from pyramid_race.protocol.options import Level
 from pyramid_race_cli.failures import Failure
 from pyramid_race_cli.files import data_folder
+from pyramid_race_client.bots.planning import plan_game
 from pyramid_race_server.clock import Clock
-from pyramid_race_server.net.listening import send_at_once
 from pyramid_race_server.server import Server
 from pyramid_race_server.settings import CannotStart, Settings
 
 
 def make_server(settings: Settings, clock: Clock | None = None) -> Server:
     web_folder = Path(str(files("pyramid_race_client") / "web"))
-    return Server(settings, web_folder=web_folder, launcher=_launch_bot, clock=clock)
-
-
-async def _launch_bot(connection: socket.socket, code: str, level: Level) -> None:
-    from pyramid_race_client.bots.playing import run_server_bot  # many servers never need one
-
-    send_at_once(connection)  # on Windows a socket pair is TCP
-    await run_server_bot(connection, code, level)
+    return Server(settings, web_folder=web_folder, planner=plan_game, clock=clock)
 
 
 @dataclass(frozen=True)

@@ -1,48 +1,56 @@
-"""The server's own bots. Each is an ordinary client, on a socket pair that needs no token."""
+"""The server's own bots. A worker process plans each game, which the room plays as a ghost's."""
 
 import asyncio
-import socket
-from collections.abc import Awaitable, Callable
+import logging
+from collections.abc import Callable
+from typing import TypeAlias
 
+from pyramid_race.cards import Move
+from pyramid_race.game import Game
 from pyramid_race.protocol.options import Level
+from pyramid_race_server.solving.worker import JobFailed, Worker
 from pyramid_race_server.tasks import Tasks
 
-Launcher = Callable[[socket.socket, str, Level], Awaitable[None]]
-"""Plays at this level in the room of this code, over this socket, until it is cancelled."""
+log = logging.getLogger(__name__)
+
+Plan: TypeAlias = list[tuple[Move, int]]
+"""The rest of a game: each move, with the milliseconds before it."""
+
+Planner: TypeAlias = Callable[[Level, Game], Plan]
+"""A function that the worker can import. It must act only on the cards that a racer would see."""
 
 
 class Bots:
-    def __init__(
-        self,
-        launcher: Launcher | None,
-        accept: Callable[[str], asyncio.Protocol],
-        most: int,
-        tasks: Tasks,
-    ) -> None:
-        self.count = 0
-        self._launcher = launcher
-        self._accept = accept
-        self._most = most if launcher else 0
+    """A room asks for one plan at a time, so rooms take turns however many bots they have."""
+
+    def __init__(self, planner: Planner | None, most: int, tasks: Tasks) -> None:
+        self.count = 0  # in races under way
+        self._planner = planner
+        self._most = most if planner else 0
         self._tasks = tasks
-        self._by_room: dict[str, dict[str, asyncio.Task[None]]] = {}
+        self._worker = Worker(niceness=5)
+        self._turn = asyncio.Lock()
 
     def has_space(self, count: int) -> bool:
         return self.count + count <= self._most
 
-    def keep(self, code: str, bots: dict[str, Level]) -> None:
-        running = self._by_room.pop(code, {})
-        self.count += len(bots) - len(running)
-        for player in running.keys() - bots.keys():
-            running.pop(player).cancel()
-        for player in bots.keys() - running.keys():
-            running[player] = self._tasks.spawn(self._run(code, player, bots[player]))
-        if running:
-            self._by_room[code] = running
+    def plan(
+        self, level: Level, game: Game, wanted: Callable[[], bool], done: Callable[[Plan], None]
+    ) -> None:
+        """The plan is empty if it is no longer `wanted` when its turn comes, or cannot be made."""
+        self._tasks.spawn(self._plan(level, game, wanted, done))
 
-    async def _run(self, code: str, player: str, level: Level) -> None:
-        assert self._launcher
-        loop = asyncio.get_running_loop()
-        ours, theirs = socket.socketpair()
-        with theirs:
-            await loop.connect_accepted_socket(lambda: self._accept(player), ours)
-            await self._launcher(theirs, code, level)
+    async def close(self) -> None:
+        await self._worker.close()
+
+    async def _plan(
+        self, level: Level, game: Game, wanted: Callable[[], bool], done: Callable[[Plan], None]
+    ) -> None:
+        plan: Plan = []
+        async with self._turn:
+            try:
+                if self._planner and wanted():
+                    plan = await self._worker.call("", self._planner, level, game)
+            except JobFailed:
+                log.exception("a bot could not be planned")
+        done(plan)

@@ -19,6 +19,10 @@ class Clock:
         """Unix time, for what is stored."""
         return time.time()
 
+    def real_ms(self) -> int:
+        """Unlike `now_ms`, it runs on while the machine sleeps."""
+        return time.time_ns() // 1_000_000
+
     def call_later(self, delay_ms: int, callback: Callable[[], None]) -> Timer:
         loop = asyncio.get_running_loop()
         return (

@@ -1,29 +1,37 @@
-"""Rate limits, and each address's share of the server."""
+"""Rate limits, and each player's and each address's share of the server."""
 
+import math
 from collections import Counter, OrderedDict
 
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race_server.settings import Settings
 
+MINUTE_MS = 60_000
 HOUR_MS = 3_600_000
-_ADDRESSES_KEPT = 50_000
+PLAYERS_AN_ADDRESS = 150  # an address may do the work of this many players
+SHARES = 20  # a player may use this fraction of what their address may
+_BUCKETS_KEPT = 50_000
 
 
 class TokenBucket:
     """Holds up to `burst` tokens, and is refilled at `count` for each `period_ms`."""
 
-    def __init__(self, count: int, period_ms: int, burst: int) -> None:
+    __slots__ = ("_burst", "_left", "_per_ms", "_updated_at")
+
+    def __init__(self, count: float, period_ms: int, burst: float) -> None:
         self._per_ms = count / period_ms
         self._burst = burst
         self._left = float(burst)
         self._updated_at: int | None = None
 
-    def wait_ms(self, now: int) -> int:
-        """How long to wait for a token; 0 if one is left."""
+    def wait_ms(self, now: int, cost: float = 1) -> int:
+        """How long to wait for the tokens; 0 if they are there. A full bucket pays for anything."""
         if self._updated_at is not None:
             self._left = min(self._burst, self._left + (now - self._updated_at) * self._per_ms)
         self._updated_at = now
-        return 0 if self._left >= 1 else int((1 - self._left) / self._per_ms) + 1
+        if self._left >= cost:
+            return 0
+        return math.ceil((min(cost, self._burst) - self._left) / self._per_ms)
 
     def take(self, now: int) -> int:
         """Takes a token and returns 0, or returns how long to wait for one."""
@@ -32,33 +40,65 @@ class TokenBucket:
             self._left -= 1
         return wait_ms
 
+    def spend(self, now: int, cost: float) -> None:
+        """Takes what is left, if that is less."""
+        self.wait_ms(now)
+        self._left = max(0.0, self._left - cost)
 
-class _Hourly:
-    """A token bucket for each address, for as many addresses as were seen lately."""
 
-    def __init__(self, count: int, what: str, enabled: bool) -> None:
-        self._count = count
+class _Buckets:
+    """A token bucket for each of the keys that were seen lately. A `count` of 0 is no limit."""
+
+    def __init__(self, count: float, period_ms: int, burst: float) -> None:
+        self._terms = (count, period_ms, burst)
+        self._by_key: OrderedDict[str, TokenBucket] = OrderedDict()
+
+    def wait_ms(self, key: str | None, now: int, cost: float) -> int:
+        bucket = None if key is None else self._by_key.get(key)
+        return bucket.wait_ms(now, cost) if bucket else 0
+
+    def spend(self, key: str | None, now: int, cost: float) -> None:
+        if self._terms[0] and key is not None:
+            if key not in self._by_key:
+                self._by_key[key] = TokenBucket(*self._terms)
+            self._by_key.move_to_end(key)
+            self._by_key[key].spend(now, cost)
+            if len(self._by_key) > _BUCKETS_KEPT:
+                self._by_key.popitem(last=False)
+
+
+class Quota:
+    """A limit for each address, and a smaller one for each player, who so meets theirs first.
+
+    Without a `player`, only the address's limit applies.
+    """
+
+    def __init__(self, what: str, addresses: _Buckets, players: _Buckets) -> None:
         self._what = what
-        self._enabled = enabled
-        self._by_address: OrderedDict[str, TokenBucket] = OrderedDict()
+        self._addresses = addresses
+        self._players = players
 
-    def check(self, address: str, now: int) -> None:
-        """Raises Denied if the address has used up its share."""
-        if (bucket := self._by_address.get(address)) and (wait_ms := bucket.wait_ms(now)):
+    @classmethod
+    def hourly(cls, what: str, count: int) -> "Quota":
+        share = count and max(count / SHARES, min(count, 10))
+        return cls(what, _Buckets(count, HOUR_MS, count), _Buckets(share, HOUR_MS, share))
+
+    def check(self, address: str, now: int, player: str | None = None, cost: float = 1) -> None:
+        """Raises Denied if that much is not left."""
+        waits = (
+            self._players.wait_ms(player, now, cost),
+            self._addresses.wait_ms(address, now, cost),
+        )
+        if wait_ms := max(waits):
             raise Denied(Code.TOO_FAST, f"too many {self._what}; try again in a while", wait_ms)
 
-    def count(self, address: str, now: int) -> None:
-        if self._enabled:
-            bucket = self._by_address.pop(address, None)
-            bucket = bucket or TokenBucket(self._count, HOUR_MS, self._count)
-            bucket.take(now)
-            self._by_address[address] = bucket
-            if len(self._by_address) > _ADDRESSES_KEPT:
-                self._by_address.popitem(last=False)
+    def count(self, address: str, now: int, player: str | None = None, cost: float = 1) -> None:
+        self._players.spend(player, now, cost)
+        self._addresses.spend(address, now, cost)
 
-    def take(self, address: str, now: int) -> None:
-        self.check(address, now)
-        self.count(address, now)
+    def take(self, address: str, now: int, player: str | None = None, cost: float = 1) -> None:
+        self.check(address, now, player, cost)
+        self.count(address, now, player, cost)
 
 
 class Tally:
@@ -89,22 +129,34 @@ class Limits:
         # Sockets include page loads, of which a browser makes several at once.
         self.sockets = Tally(4 * settings.max_per_address)
         self.connections = Tally(settings.max_per_address)
-        self.guesses = _Hourly(settings.guesses_per_hour, "wrong codes", per_address)
-        self.downloads = _Hourly(settings.downloads_per_hour, "downloads", per_address)
+        self.guesses = Quota.hourly("wrong codes", settings.guesses_per_hour * per_address)
+        self.downloads = Quota.hourly("downloads", settings.downloads_per_hour * per_address)
+        work, chat = settings.work_per_minute, settings.chat_per_minute
+        shared = work * PLAYERS_AN_ADDRESS * per_address
+        self.work = Quota(
+            "costly requests",
+            _Buckets(shared, MINUTE_MS, 3 * shared),
+            _Buckets(work, MINUTE_MS, 3 * work),
+        )
+        no_limit = _Buckets(0, MINUTE_MS, 0)
+        self.chat = Quota(
+            "chat lines and new names", no_limit, _Buckets(chat, MINUTE_MS, chat // 3)
+        )
         self._rooms = Tally(settings.max_rooms_per_address * per_address)
-        self._new_rooms = _Hourly(settings.new_rooms_per_hour, "new rooms", per_address)
-        self._new_players = _Hourly(settings.new_players_per_address, "new players", per_address)
-        self._all_new_players = _Hourly(settings.new_players_per_hour, "new players", True)
+        self._new_rooms = Quota.hourly("new rooms", settings.new_rooms_per_hour * per_address)
+        new_players = settings.new_players_per_address * per_address
+        self._new_players = Quota.hourly("new players", new_players)
+        self._all_new_players = Quota.hourly("new players", settings.new_players_per_hour)
         self._openers: dict[str, str] = {}
 
     def take_new_player(self, address: str, now: int) -> None:
         self._new_players.take(address, now)
         self._all_new_players.take("", now)
 
-    def take_new_room(self, address: str, now: int) -> None:
+    def take_new_room(self, address: str, now: int, player: str) -> None:
         if self._rooms.is_full(address):
             raise Denied(Code.TOO_MANY, "your address has too many rooms open")
-        self._new_rooms.take(address, now)
+        self._new_rooms.take(address, now, player)
 
     def room_opened(self, code: str, address: str) -> None:
         if code not in self._openers:

@@ -14,7 +14,7 @@ from websockets.frames import CloseCode
 
 from pyramid_race.protocol.errors import Denied
 from pyramid_race_server import cluster
-from pyramid_race_server.bots import Bots, Launcher
+from pyramid_race_server.bots import Bots, Planner
 from pyramid_race_server.clock import Clock
 from pyramid_race_server.limits import Limits
 from pyramid_race_server.matchmaking.listings import Listings
@@ -64,12 +64,12 @@ class Server:
         settings: Settings,
         *,
         web_folder: Path | None = None,
-        launcher: Launcher | None = None,
+        planner: Planner | None = None,
         clock: Clock | None = None,
     ) -> None:
         self._settings = settings
         self._static = StaticFiles(web_folder)
-        self._launcher = launcher
+        self._planner = planner
         self._clock = clock or Clock()
         self._tasks = Tasks()
         self._store_answers = True
@@ -121,7 +121,7 @@ class Server:
             random=SystemRandom(),
             store=store,
             solver=Solver(settings, tasks),
-            bots=Bots(self._launcher, self._accept_bot, settings.max_bots, tasks),
+            bots=Bots(self._planner, settings.max_bots, tasks),
             limits=Limits(settings),
             metrics=Metrics(),
             tasks=tasks,
@@ -135,7 +135,9 @@ class Server:
         listings = Listings(services.clock)
         self.sessions = SessionRegistry(services.settings.max_connections)
         self.manager = RoomManager(services, listings.update, self.sessions.notify)
-        self.matchmaker = Matchmaker(services, self.manager.open)
+        self.matchmaker = Matchmaker(
+            services, self.manager.open, lambda: len(self.sessions.by_player)
+        )
         self.router: RoomRouter = self.manager
         queue: MatchQueue = self.matchmaker
         if make_router:
@@ -155,12 +157,9 @@ class Server:
         gauge = services.metrics.gauge
         gauge("connections", "Clients that have said hello", lambda: self.sessions.count)
         gauge("rooms", "Rooms in memory", lambda: len(self.manager.rooms))
-        gauge("bots", "The server's own bots", lambda: services.bots.count)
+        gauge("bots", "The server's own bots that are racing", lambda: services.bots.count)
         gauge("solver_queue", "Reviews and verdicts waiting", lambda: services.solver.queued)
         gauge("ready", "1 while /healthz answers 200", self._is_ready)
-
-    def _accept_bot(self, player: str) -> asyncio.Protocol:
-        return Handshake(self.connections, player)
 
     def _is_ready(self) -> bool:
         return self._store_answers and self.router.ready
@@ -179,12 +178,14 @@ class Server:
         for transport in list(self.connections.transports):
             transport.abort()
         await self.services.solver.close()
+        await self.services.bots.close()
 
     async def _watch_lag(self) -> None:
         clock, usual_ms = self._clock, 0.0
         while True:
             due_at = clock.now_ms() + LAG_CHECK_MS
             await asyncio.sleep(LAG_CHECK_MS / 1000)
+            self.manager.freeze_watch.beat()
             lag_ms = max(0, clock.now_ms() - due_at)
             self.services.metrics.loop_lag.observe(lag_ms)
             # Smoothed and capped, so that one hiccup turns nobody away.

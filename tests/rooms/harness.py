@@ -11,6 +11,7 @@ from pyramid_race.protocol import requests
 from pyramid_race.protocol.errors import Denied
 from pyramid_race.verify import verify
 from pyramid_race_server.rooms import commands, events, outcome, racing, schedule, seating, views
+from pyramid_race_server.rooms.lists import Lists
 from pyramid_race_server.rooms.room import Room
 from tests.games import WIN
 
@@ -59,7 +60,7 @@ class Table:
 
     @property
     def view(self):
-        return views.room(self.room, BASE_URL, self.now)
+        return Lists(self.room, BASE_URL).room(self.now)
 
     def join(self, *players, watch=False, bot=False, max_members=100):
         for player in players:
@@ -126,14 +127,16 @@ class Table:
             racing.pause(self.room, self.now)
         self._journal += self.room.unwritten
         self.now += 3_600_000
-        self.room = Room(events.rebuild(self._journal), self.room.names, Random(2), self.now)
+        before = self.room
+        self.room = Room(events.rebuild(self._journal), before.names, Random(2), self.now)
+        self.room.ghost_moves, self.room.club = before.ghost_moves, before.club
         self.settle()
 
     def settle(self):
         room = self.room
         schedule.advance(room, self.now)
-        if self.solver_answers and (rules := room.wanted_deal()):
-            room.found_deal = (rules, DEAL)
+        if self.solver_answers and (order := room.wanted_deal()):
+            room.found_deal = (order, DEAL)
             schedule.advance(room, self.now)
         happened, room.fresh = room.fresh, []
         if any(isinstance(event, events.Finished) for event in happened):

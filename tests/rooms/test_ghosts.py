@@ -21,15 +21,16 @@ def table(race, open_room):
     return table
 
 
-def test_ghosts_replay_their_moves_on_time_and_resign_when_they_have_none(table):
+def test_ghosts_replay_their_moves_on_time_and_keep_their_own_endings(table):
     table.start()
     table.wait(1999)
     assert table.statuses == ["racing", "racing", "racing"]
     table.wait(3000)
-    assert table.statuses == ["racing", "resigned", "racing"]
+    assert table.statuses == ["racing", "racing", "racing"]
     table.wait(1)
-    assert table.statuses == ["won", "resigned", "racing"]
-    table.stop()
+    assert table.statuses == ["won", "racing", "racing"]
+    table.resign("Cy")  # nobody waits for a ghost whose time is only running out
+    assert (table.statuses, table.race.ending) == (["won", "timeout", "resigned"], "finished")
     assert [line.time_ms for line in table.standings.values()] == [5000, 1950, 0]
     assert table.finished[0].players == {1: "Ada", 2: "Bo", 3: "Cy"}
 
@@ -54,7 +55,7 @@ def test_a_ghosts_win_starts_no_finish_window(table):
     table.ask("Cy", Configure(Changes(finish_window=1)))
     table.start()
     table.wait(20_000)
-    assert table.statuses == ["won", "resigned", "racing"]
+    assert table.statuses == ["won", "racing", "racing"]
 
 
 def test_ghosts_do_not_count_as_absent_after_a_restart(table):

@@ -69,11 +69,11 @@ def test_a_race_needs_a_racer(lobby):
         table.start()
 
 
-def test_bots_are_numbered_and_need_a_seat(lobby):
+def test_bots_have_names_and_need_a_seat(lobby):
     table = lobby("Ada", players=3)
     table.ask("Ada", AddBot())
     table.ask("Ada", AddBot())
-    assert table.seated == ["Ada", "Bot 1", "Bot 2"]
+    assert table.seated == ["Ada", "Oasis", "Obelisk"]
     with denied(Code.NO_SEAT_FREE):
         table.ask("Ada", AddBot())
 

@@ -60,7 +60,7 @@ def test_with_spectating_off_cards_are_shown_only_after_the_race(race):
 
 def test_the_deal_is_promised_at_the_start_and_revealed_at_the_end(race):
     table = race("Ada", seed="giza")
-    promise = views.race(table.room, table.race)
+    promise = views.race(table.room, table.race, [])
     assert "giza" not in repr([promise, table.view])
     assert views.reveal(table.room, table.race) is None
     table.stop()

@@ -18,6 +18,7 @@ from pyramid_race_server.services import Services
 from pyramid_race_server.settings import Settings
 from pyramid_race_server.store.entries import Receipt, StoredRoom, StoreUnavailable
 from pyramid_race_server.tasks import Tasks
+from tests.games import WIN
 from tests.rooms.harness import BASE_URL, DEAL
 from tests.simulation.timeline import ProcessClock, Timeline
 
@@ -38,7 +39,9 @@ class FakeStore:
         self._timeline = timeline
         self.journal = SimpleNamespace(live_rooms=self._live_rooms, claim=self.claim)
         self.players = SimpleNamespace(names=lambda ids: self.names)
-        self.races = SimpleNamespace(rating_changes=lambda ids: {})
+        self.races = SimpleNamespace(rating_changes=lambda ids: {}, record=self._record)
+        self.club_roles = {}
+        self.clubs = SimpleNamespace(of_rooms=lambda codes: self.club_roles)
 
     def state(self, code=CODE):
         return events.rebuild(self.rooms[code].events)
@@ -55,6 +58,9 @@ class FakeStore:
         for room in rooms.values():
             room.epoch, room.sleep_until = room.epoch + 1, None
         return [StoredRoom(code, r.epoch, r.next, list(r.events)) for code, r in rooms.items()]
+
+    def _record(self, race, now):
+        return next((record for record in self.records if record.id == race), None)
 
     def _live_rooms(self):
         return [code for code, room in self.rooms.items() if room.sleep_until is None]
@@ -132,14 +138,15 @@ class FakeServer:
         self.timeline = Timeline()
         self.store = FakeStore(self.timeline)
         self.listed = {}
-        self.bots = {}
+        self.plans = []
         self.notices = []
         self.searches = []
+        self.pending = set()
         self.boot()
 
     def boot(self, **settings):
         """A new manager on the same store."""
-        after, settings = self.timeline.after, Settings(**settings)
+        settings = Settings(**settings)
         self.services = Services(
             settings=settings,
             clock=ProcessClock(self.timeline, None, 1_000_000, lambda: 0.0, 0),
@@ -147,10 +154,10 @@ class FakeServer:
             store=self.store,
             solver=SimpleNamespace(
                 find_deal=self._find_deal,
-                judge=lambda rules, deck, player, judged: after(1000, judged, "winnable"),
+                judge=lambda rules, deck, player, judged: self._later(1000, judged, "winnable"),
             ),
             bots=SimpleNamespace(
-                has_space=lambda count: count <= settings.max_bots, keep=self.bots.__setitem__
+                has_space=lambda count: count <= settings.max_bots, count=0, plan=self._plan
             ),
             limits=Limits(settings),
             metrics=Metrics(),
@@ -197,4 +204,21 @@ class FakeServer:
 
     def _find_deal(self, order, found):
         self.searches.append(order.rules)
-        self.timeline.after(1, found, DEAL)
+        return self._later(1, found, DEAL)
+
+    def _plan(self, level, game, wanted, done):
+        """Every bot wins, at a move a second."""
+        self.plans.append(level)
+        self._later(1, done, [(move, 1000) for move in WIN.moves[game.moves :]])
+
+    def _later(self, delay_ms, callback, result):
+        """Returns what cancels it."""
+        self.pending.add(job := object())
+
+        def finish():
+            if job in self.pending:
+                self.pending.remove(job)
+                callback(result)
+
+        self.timeline.after(delay_ms, finish)
+        return lambda: self.pending.discard(job)

@@ -44,10 +44,10 @@ async def test_a_late_join_over_a_tabs_old_link_does_not_push_out_its_new_one(fa
 async def test_an_empty_lobby_sleeps_for_a_day_and_is_woken_once_for_all(fake):
     [ada] = await fake.lobby("Ada", players=3, public=True)
     ada.ask(AddBot())
-    assert fake.listed[CODE] and fake.bots[CODE]
+    assert fake.listed[CODE] and fake.plans == []
     await fake.run(fake.manager.leave(CODE, ada))
     assert fake.store.rooms[CODE].sleep_until == 24 * 3600
-    assert (await fake.manager.inspect(), fake.listed[CODE], fake.bots[CODE]) == ([], None, {})
+    assert (await fake.manager.inspect(), fake.listed[CODE]) == ([], None)
     await fake.run(asyncio.gather(*(fake.manager.check(CODE, name) for name in ("Bo", "Cy"))))
     assert fake.store.rooms[CODE].epoch == 1
     bo = await fake.join("Bo")
@@ -137,8 +137,8 @@ async def test_a_room_searches_for_one_deal_at_a_time_however_often_its_rules_ch
     [ada] = await fake.lobby("Ada")
     for redeals in (0, 1, 3):
         ada.ask(Configure(Changes(redeals=redeals)), wait=0)
-    fake.wait(300)
-    assert [rules.redeals for rules in fake.searches] == [2, 0, 3]
+        assert len(fake.pending) == 1
+    assert fake.searches[-1].redeals == 3
 
 
 async def test_a_check_for_members_only_hides_the_room_from_others(fake):
@@ -152,9 +152,9 @@ async def test_a_room_counts_against_its_opener_until_it_sleeps(fake):
     fake.boot(max_rooms_per_address=1)
     await fake.run(fake.manager.open(factories.lobby("Ada", Changes()), opener="an address"))
     with denied(Code.TOO_MANY):
-        fake.services.limits.take_new_room("an address", 0)
+        fake.services.limits.take_new_room("an address", 0, "Ada")
     fake.wait(11_000)
-    fake.services.limits.take_new_room("an address", 0)
+    fake.services.limits.take_new_room("an address", 0, "Ada")
 
 
 async def test_an_overloaded_server_opens_no_room_but_honours_an_invite(fake):

@@ -79,8 +79,8 @@ async def test_rooms_share_a_commit_and_one_that_cannot_be_stored_fails_alone(fa
     assert {append.room for append in fake.store.commits[-1]} == {CODE, "OTHER"}
     fake.store.faulty, fake.expected_failures = {CODE}, 1
     both_ask(2)
-    assert (ada.last(Ok).ref, ada.redirected) == (1, [CODE])
-    assert (bo.last(Ok).ref, bo.redirected) == (2, [])
+    assert (ada.last(Ok).ref, ada.last(Removed).reason) == (1, "failed")
+    assert (bo.last(Ok).ref, bo.all(Removed)) == (2, [])
 
 
 async def test_a_room_claimed_elsewhere_confirms_nothing_and_sends_its_people_on(fake):

@@ -1,7 +1,6 @@
 """The loop that plays for a bot."""
 
 import asyncio
-import socket
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -12,7 +11,6 @@ from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.options import Level
 from pyramid_race_client.bots.levels import make_strategy
 from pyramid_race_client.sdk.client import Client
-from pyramid_race_client.sdk.conversation import Disconnected
 
 # One thread for all bots: each thread that thinks takes turns away from the event loop.
 _thinking = ThreadPoolExecutor(1, "bot")
@@ -75,24 +73,6 @@ async def unless_overtaken(request: Awaitable[None]) -> None:
     except Denied as denied:
         if denied.code not in (Code.NOT_RACING, Code.WRONG_RACE, Code.WRONG_PHASE, Code.NOT_SEATED):
             raise
-
-
-async def run_server_bot(connection: socket.socket, code: str, level: Level) -> None:
-    """The launcher that the server is given: plays every race in one room until cancelled."""
-    client = Client("http://localhost", bot=True)
-    client._link.socket = connection
-    with suppress(Disconnected):
-        async with client:
-            while not client.in_room:
-                try:
-                    await client.join(code)
-                except Denied as denied:
-                    if denied.retry_ms is None:
-                        return
-            with suppress(Denied):  # it was removed from the room
-                while True:
-                    await client.wait_until(lambda: client.view and client.racing)
-                    await play_game(client, level)
 
 
 def _racing_in(client: Client, race: str) -> bool:

@@ -39,7 +39,6 @@ class Link:
         give_up_after: float | None,
     ) -> None:
         self.conversation = Conversation(self, hello)
-        self.socket: socket.socket | None = None  # ready-made, for a bot inside the server
         self._base_url = base_url
         self._proxy: str | None = None
         self._codec = codec
@@ -81,7 +80,6 @@ class Link:
                 isinstance(failure, Denied)
                 or self.conversation.failure
                 or self.conversation.welcome is None  # a wrong address should be told at once
-                or self.socket
                 or (patience is not None and time.monotonic() - lost_at >= patience)
             ):
                 raise failure
@@ -95,11 +93,10 @@ class Link:
         async with connect(
             url,
             proxy=self._proxy,
-            sock=self.socket,
             subprotocols=[Subprotocol(self._codec.subprotocol)],
             compression=None,
             max_size=_LARGEST_MESSAGE,
-            ping_interval=None if self.socket else 5,
+            ping_interval=5,
             ping_timeout=10,
             close_timeout=1,
         ) as websocket:

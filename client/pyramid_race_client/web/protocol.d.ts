@@ -914,6 +914,7 @@ export interface StartRequest {
 export interface StopRequest {
   type: "stop";
   race: string;
+  play_out?: boolean;
   ref?: number | null;
 }
 export interface Table {

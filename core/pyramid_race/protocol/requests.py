@@ -88,6 +88,7 @@ class Start(RoomRequest, frozen=True):
 
 class Stop(RoomRequest, frozen=True):
     race: Short
+    play_out: bool = False
 
 
 class AddBot(RoomRequest, frozen=True):

@@ -21,6 +21,7 @@ from pyramid_race_server.cluster.shared_queue import MATCHMAKER, SharedQueue
 from pyramid_race_server.matchmaking.listings import Listings
 from pyramid_race_server.matchmaking.matchmaker import Matchmaker
 from pyramid_race_server.rooms.factories import RoomSpec
+from pyramid_race_server.rooms.views import RoomCard
 from pyramid_race_server.runtime.connection import Connection
 from pyramid_race_server.runtime.manager import RoomManager
 from pyramid_race_server.runtime.notices import Notice, Renamed
@@ -118,6 +119,14 @@ class ClusterRouter:
             await self._manager.check(code, player, members_only=members_only)
         except Elsewhere as there:
             await self.links.to(there.node).call(wire.Check(code, player, members_only))
+
+    async def describe(self, code: str) -> RoomCard:
+        try:
+            return await self._manager.describe(code)
+        except Elsewhere as there:
+            card = (await self.links.to(there.node).call(wire.Describe(code))).card
+            assert card
+            return card
 
     async def enter(self, code: str, connection: Connection, *, watch: bool, resume: bool) -> None:
         relay = self._relay_of(connection)

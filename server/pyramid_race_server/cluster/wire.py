@@ -11,6 +11,7 @@ from msgspec import Raw, Struct, msgpack
 from pyramid_race.protocol.answers import InspectedRoom, ListedRoom
 from pyramid_race.rules import Preset
 from pyramid_race_server.rooms.factories import RoomSpec
+from pyramid_race_server.rooms.views import RoomCard
 from pyramid_race_server.runtime.connection import Identity
 
 
@@ -73,7 +74,13 @@ class CatchUp(_Item, tag=10):
     notice: bytes
 
 
-Question: TypeAlias = Check | Enter | Leave | Queue | Open | CloseRoom | Inspect | CatchUp
+class Describe(_Item, tag=19):
+    code: str
+
+
+Question: TypeAlias = (
+    Describe | Check | Enter | Leave | Queue | Open | CloseRoom | Inspect | CatchUp
+)
 
 
 class Call(_Item, tag=11):
@@ -86,6 +93,7 @@ class Reply(_Item, tag=12):
     denied: tuple[str, str, int | None] | None = None
     code: str = ""
     rooms: list[InspectedRoom] = []
+    card: RoomCard | None = None
 
 
 class Deliver(_Item, tag=13):

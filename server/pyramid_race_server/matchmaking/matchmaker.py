@@ -6,6 +6,7 @@ from typing import Protocol
 
 from pyramid_race.protocol.answers import Queued
 from pyramid_race.protocol.errors import Denied
+from pyramid_race.protocol.updates import Removed
 from pyramid_race.rules import Preset
 from pyramid_race_server.clock import Timer
 from pyramid_race_server.matchmaking.pairing import Seeker, pair_up
@@ -20,7 +21,7 @@ OFFER_BOTS_AFTER_MS = 15_000
 @dataclass(eq=False, slots=True)
 class _Ticket(Seeker):
     connection: Connection
-    offered_bots: bool = False
+    sent: Queued | None = None
     seating: bool = False
 
 
@@ -34,13 +35,22 @@ class MatchQueue(Protocol):
 
 
 class Matchmaker:
-    """A ticket lasts as long as its connection; clients queue again when they reconnect."""
+    """A ticket lasts as long as its connection; clients queue again when they reconnect.
+
+    A player has one ticket, which their newest connection takes.
+    """
 
     def __init__(
-        self, services: Services, open_room: Callable[[factories.RoomSpec], Awaitable[str]]
+        self,
+        services: Services,
+        open_room: Callable[[factories.RoomSpec], Awaitable[str]],
+        people_online: Callable[[], int] = lambda: 0,
     ) -> None:
         self.tickets: dict[Connection, _Ticket] = {}
         self.open_room = open_room
+        self._by_player: dict[str, _Ticket] = {}
+        self._people_online = people_online
+        self._store = services.store
         self._clock = services.clock
         self._tasks = services.tasks
         self._timer: Timer | None = None
@@ -49,18 +59,23 @@ class Matchmaker:
         self.add(connection, preset, rating)
 
     def add(self, connection: Connection, preset: Preset, rating: float) -> None:
-        now = self._clock.now_ms()
-        self.tickets[connection] = _Ticket(
-            connection.identity.player, preset, rating, now, connection
-        )
-        connection.send(OutgoingMessage(Queued(preset, offer_bots=False)))
+        now, player = self._clock.now_ms(), connection.identity.player
+        if older := self._by_player.get(player):
+            self.remove(older.connection)
+            if older.connection is not connection:
+                older.connection.send(OutgoingMessage(Removed(code="", reason="replaced")))
+        ticket = _Ticket(player, preset, rating, now, connection)
+        self.tickets[connection] = self._by_player[player] = ticket
+        self._send_news(ticket, now)
         self._timer = self._timer or self._clock.call_later(ROUND_MS, self._round)
 
     def remove(self, connection: Connection) -> None:
-        self.tickets.pop(connection, None)
+        if ticket := self.tickets.pop(connection, None):
+            del self._by_player[ticket.player]
 
     def stop(self) -> None:
         self.tickets.clear()
+        self._by_player.clear()
         if self._timer:
             self._timer.cancel()
             self._timer = None
@@ -72,21 +87,32 @@ class Matchmaker:
                 ticket.seating = True
             self._tasks.spawn(self._seat(group))
         for ticket in self.tickets.values():
-            waited_long = now - ticket.since >= OFFER_BOTS_AFTER_MS
-            if waited_long and not ticket.offered_bots and not ticket.seating:
-                ticket.offered_bots = True
-                ticket.connection.send(OutgoingMessage(Queued(ticket.preset, offer_bots=True)))
+            if not ticket.seating:
+                self._send_news(ticket, now)
         self._timer = self._clock.call_later(ROUND_MS, self._round) if self.tickets else None
+
+    def _send_news(self, ticket: _Ticket, now: int) -> None:
+        here = max(self._people_online(), len(self.tickets)) - 1
+        offered = ticket.sent is not None and ticket.sent.offer_bots
+        offer = offered or not here or now - ticket.since >= OFFER_BOTS_AFTER_MS
+        if (queued := Queued(ticket.preset, offer, here)) != ticket.sent:
+            ticket.sent = queued
+            ticket.connection.send(OutgoingMessage(queued))
 
     async def _seat(self, group: list[_Ticket]) -> None:
         names = {ticket.player: ticket.connection.identity.name for ticket in group}
         try:
-            code = await self.open_room(factories.quick_match(group[0].preset, names))
+            any_pair_counts = self._store.ratings.any_pair_counts
+            rated = await self._store.call(any_pair_counts, list(names), self._clock.wall())
+            unrated = None if rated else "met_too_often"
+            code = await self.open_room(
+                factories.quick_match(group[0].preset, names, unrated=unrated)
+            )
         except Denied:  # the server is full or its store away: they wait on
             for ticket in group:
                 ticket.seating = False
             return
         for ticket in group:
             if self.tickets.get(ticket.connection) is ticket:
-                del self.tickets[ticket.connection]
+                self.remove(ticket.connection)
                 ticket.connection.redirect(code)

@@ -24,7 +24,7 @@ class ConnectionManager:
         self,
         services: Services,
         routes: HttpRoutes,
-        new_session: Callable[[Transport, str | None], Session],
+        new_session: Callable[[Transport], Session],
     ) -> None:
         settings = services.settings
         self.services = services

@@ -27,12 +27,9 @@ _ABSOLUTE_FORM = re.compile(r"^https?://[^/?]*/?", re.IGNORECASE)  # RFC 9112, s
 
 
 class Handshake(asyncio.Protocol):
-    """`bot_player` marks the socket of one of the server's own bots, which no limit applies to."""
-
-    def __init__(self, manager: ConnectionManager, bot_player: str | None = None) -> None:
+    def __init__(self, manager: ConnectionManager) -> None:
         self._manager = manager
         self._services = manager.services
-        self._bot_player = bot_player
         self._http = ServerProtocol(select_subprotocol=_select_subprotocol)
         self._head = b""
         self._answering = False
@@ -41,15 +38,13 @@ class Handshake(asyncio.Protocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         manager, services = self._manager, self._services
         self._transport = cast(asyncio.Transport, transport)
-        self._peer = "" if self._bot_player else (transport.get_extra_info("peername") or ("",))[0]
+        self._peer = (transport.get_extra_info("peername") or ("",))[0]
         self._deadline = services.clock.call_later(
             1000 * services.settings.hello_seconds, self._transport.abort
         )
         send_at_once(transport.get_extra_info("socket"))
         manager.transports.add(self._transport)
         sockets, share = services.limits.sockets, share_of(self._peer)
-        if self._bot_player:
-            return
         if len(manager.transports) > manager.most_sockets or sockets.is_full(share):
             services.metrics.cut_off["full"] += 1
             self._refuse(HTTPStatus.SERVICE_UNAVAILABLE, "The server is full.")
@@ -126,9 +121,7 @@ class Handshake(asyncio.Protocol):
         self._let_go()
         self._transport.write(_serialize(response))
         codec = CODECS.get(self._http.subprotocol or "", MSGPACK)
-        websocket = WebSocket(
-            manager, self._transport, codec, self._address(request), cookie, self._bot_player
-        )
+        websocket = WebSocket(manager, self._transport, codec, self._address(request), cookie)
         self._transport.set_protocol(websocket)
         websocket.begin(early_frames)
 

@@ -41,7 +41,6 @@ class WebSocket(asyncio.Protocol):
         codec: Codec,
         address: str,
         cookie: str | None,
-        bot_player: str | None,
     ) -> None:
         self._services = services = manager.services
         self.address = address
@@ -54,11 +53,10 @@ class WebSocket(asyncio.Protocol):
         self._binary, self._fragments = False, b""
         self._unsent = b""
         self._open = self._heard = True
-        self._counted = bot_player is None
         self._ping: tuple[bytes, int] | None = None
         self._pings_left = FIRST_PINGS
         self._group = manager.watch(self)
-        self._session: Session | None = manager.new_session(self, bot_player)
+        self._session: Session | None = manager.new_session(self)
         self._deadline: Timer | None = services.clock.call_later(
             1000 * services.settings.hello_seconds, self._no_hello
         )
@@ -66,9 +64,8 @@ class WebSocket(asyncio.Protocol):
 
     def begin(self, early_frames: bytes) -> None:
         connections = self._services.limits.connections
-        full = self._counted and connections.is_full(self.address)
-        if self._counted:
-            connections.add(self.address)
+        full = connections.is_full(self.address)
+        connections.add(self.address)
         if full:
             why = "too many connections from your address"
             self._cut_off("address", CloseCode.TRY_AGAIN_LATER, why)
@@ -134,8 +131,7 @@ class WebSocket(asyncio.Protocol):
         self._set_deadline(None)
         self._group.discard(self)
         self._manager.transports.discard(self._transport)
-        if self._counted:
-            self._services.limits.connections.remove(self.address)
+        self._services.limits.connections.remove(self.address)
         self._end_session()
 
     def _receive(self, session: Session, frame: Frame) -> None:

@@ -12,9 +12,11 @@ from pyramid_race_server.rooms.room import Room
 
 
 def carry_out(room: Room, player: str, request: requests.RoomRequest, now: int) -> None:
-    """Any request but `move` and `say`. Raises Denied, and has then changed nothing."""
+    """Any change but a move. Raises Denied, and has then changed nothing."""
     room.mode.check_request(request)
-    if command := COMMANDS.get(type(request)):
+    if isinstance(request, requests.Stop) and request.play_out:
+        _play_out(room, player, request)
+    elif command := COMMANDS.get(type(request)):
         command(room, player, request, now)
     elif player == room.state.host:
         host_commands.COMMANDS[type(request)](room, request, now)
@@ -25,7 +27,7 @@ def carry_out(room: Room, player: str, request: requests.RoomRequest, now: int) 
 def _stand(room: Room, player: str, request: requests.Stand, now: int) -> None:
     if room.state.members[player].seat is not None and room.state.live_race:
         raise Denied(Code.WRONG_PHASE, "a seat cannot be given up during a race")
-    room.emit(events.Seated(player, None))
+    room.seat(player, None)
 
 
 def _ready(room: Room, player: str, request: requests.Ready, now: int) -> None:
@@ -33,6 +35,8 @@ def _ready(room: Room, player: str, request: requests.Ready, now: int) -> None:
         raise Denied(Code.NOT_SEATED, "you have no seat")
     if room.state.live_race:
         raise Denied(Code.WRONG_PHASE, "the race has already begun")
+    if request.on and player == room.state.host:
+        host_commands.move_on(room)
     room.emit(events.Readied(player, request.on))
 
 
@@ -41,6 +45,15 @@ def _resign(room: Room, player: str, request: requests.Resign, now: int) -> None
     if not room.state.is_racing(player):
         raise Denied(Code.NOT_RACING, "you are not racing")
     racing.retire(room, player, "resigned", now)
+
+
+def _play_out(room: Room, player: str, request: requests.Stop) -> None:
+    race = racing.current_race(room, request.race)
+    if player != room.state.host and player not in race.seats:
+        raise Denied(Code.NOT_SEATED, "only a racer or the host may ask for that")
+    if not room.state.live_race or not racing.only_scripts_left(race):
+        raise Denied(Code.WRONG_PHASE, "only a race of bots and ghosts can be played out")
+    room.scripts.playing_out = True
 
 
 def _rematch(room: Room, player: str, request: requests.Rematch, now: int) -> None:
@@ -54,6 +67,10 @@ def _rematch(room: Room, player: str, request: requests.Rematch, now: int) -> No
         raise Denied(Code.WRONG_RACE, "that is not this room's last race")
     if state.live_race or state.between_rounds:
         raise Denied(Code.WRONG_PHASE, "the race is not over yet")
+    if player == state.host:
+        host_commands.move_on(room)
+    elif state.options.start_by == "host":
+        return
     if state.phase == "results":
         room.emit(events.Reopened())
     if request.same_deal:

@@ -16,7 +16,8 @@ from pyramid_race.cards import Move
 from pyramid_race.game import Status
 from pyramid_race.protocol.options import Options
 from pyramid_race.record import Ending
-from pyramid_race.scoring import RacerStatus, score, to_ms
+from pyramid_race.scoring import RacerStatus, to_ms
+from pyramid_race_server.rooms import series
 from pyramid_race_server.rooms.modes import mode_of
 from pyramid_race_server.rooms.state import Dealing, Member, Race, Series, State
 
@@ -63,6 +64,7 @@ class Seated(Event, tag="seated"):
         member.seat, member.ready = self.seat, member.automatic
         if self.seat is not None:
             state.seats[self.seat] = self.player
+        state.set_team(member, self.seat and state.team_for(self.player))
         if self.waiting:
             state.waiting[self.player] = None
         else:
@@ -82,8 +84,37 @@ class Configured(Event, tag="configured"):
     dealing: Dealing
 
     def apply(self, state: State) -> None:
+        regroup = self.options.teams != state.options.teams
         state.options, state.dealing = self.options, self.dealing
         _clear_ready(state)
+        if regroup:
+            teams = self.options.teams
+            for number, member in enumerate(state.seated()):
+                state.set_team(member, number % teams + 1 if teams else None)
+
+
+class Titled(Event, tag="titled"):
+    title: str | None
+
+    def apply(self, state: State) -> None:
+        state.title = self.title
+
+
+class SeatsAdded(Event, tag="seats_added"):
+    """Unlike `Configured`, it leaves everyone ready."""
+
+    players: int
+
+    def apply(self, state: State) -> None:
+        state.options = replace(state.options, players=self.players)
+
+
+class TeamsSet(Event, tag="teams"):
+    teams: dict[str, int]
+
+    def apply(self, state: State) -> None:
+        for player, team in self.teams.items():
+            state.set_team(state.members[player], team)
 
 
 class HostChanged(Event, tag="host"):
@@ -91,6 +122,15 @@ class HostChanged(Event, tag="host"):
 
     def apply(self, state: State) -> None:
         state.host = self.player
+
+
+class HandedOver(Event, tag="handed_over"):
+    """The new host counts as the creator too, or the old one would get the role back."""
+
+    player: str
+
+    def apply(self, state: State) -> None:
+        state.host = state.creator = self.player
 
 
 class Moderated(Event, tag="moderated"):
@@ -115,10 +155,11 @@ class Announced(Event, tag="announced"):
 
     def apply(self, state: State) -> None:
         state.race, state.phase = self.race, "countdown"
-        if state.series is None and state.options.rounds > 1:
+        state.showing_results, state.last_series = False, None
+        if state.series is None and series.is_series(state.options):
             state.series = Series(state.options.rounds)
         dealing = state.dealing
-        if dealing.fixed is None:
+        if dealing.fixed is None and dealing.seed is not None:
             state.dealing = replace(dealing, seed_uses=dealing.seed_uses + 1)
         elif not any(racer.ghost for racer in self.race.racers.values()):
             state.dealing = replace(dealing, fixed=None, fixed_as=None)
@@ -143,10 +184,10 @@ class Moved(Event, tag="m", gc=False):
         run.play(self.move, self.time_ms, self.credit_ms)
         race.time_ms = max(race.time_ms, self.time_ms)
         status, window = run.game.status, race.options.finish_window
-        if status is Status.STUCK and not race.options.undo:
-            racer.status = "stuck"
+        if status is Status.STUCK and not race.options.undo and not race.options.retry:
+            race.end_game(self.seat, "stuck")
         elif status is Status.WON:
-            racer.status = "won"
+            race.end_game(self.seat, "won")
             if window is not None and not racer.bot and not racer.ghost:
                 closes_ms = self.time_ms + to_ms(window)
                 if closes_ms < race.ends_ms:
@@ -159,7 +200,7 @@ class Retired(Event, tag="retired"):
     time_ms: int
 
     def apply(self, state: State) -> None:
-        _race(state).racers[self.seat].status = self.status
+        _race(state).end_game(self.seat, self.status)
         _race(state).time_ms = self.time_ms
 
 
@@ -177,29 +218,40 @@ class Finished(Event, tag="finished"):
     def apply(self, state: State) -> None:
         race = _race(state)
         race.ending, race.time_ms, state.phase = self.ending, self.time_ms, "results"
-        if series := state.series:
-            for seat, racer in race.racers.items():
-                best = race.runs[seat].best
-                scores = series.scores.setdefault(racer.player, [None] * series.played)
-                scores.append(score(best, race.options.rank_by, race.limit_ms))
-                series.times_ms[racer.player] = series.times_ms.get(racer.player, 0) + best.time_ms
-            series.played += 1
-            for scores in series.scores.values():
-                scores += [None] * (series.played - len(scores))
-            series.over = series.played == series.rounds or self.ending == "abandoned"
+        state.showing_results = True
+        if state.series:
+            series.count_round(state.series, race)
+        state.drop_shown_seed()
 
 
 class SeriesEnded(Event, tag="series_ended"):
     def apply(self, state: State) -> None:
         assert state.series
         state.series.over = True
+        state.drop_shown_seed()
+
+
+class SeriesPaused(Event, tag="series_paused"):
+    on: bool
+
+    def apply(self, state: State) -> None:
+        state.paused = self.on
+
+
+class MovedOn(Event, tag="moved_on"):
+    """The host is done with the last race's results."""
+
+    def apply(self, state: State) -> None:
+        state.showing_results = False
 
 
 class Reopened(Event, tag="reopened"):
     """Back to the lobby."""
 
     def apply(self, state: State) -> None:
-        state.phase, state.series = "lobby", None
+        state.last_series = state.series_of_race
+        state.phase, state.series, state.paused = "lobby", None, False
+        state.drop_shown_seed()
         mode_of(state).reopen(state)
 
 
@@ -225,4 +277,5 @@ def rebuild(journal: Iterable[bytes]) -> State:
         else:
             event.apply(state)
     assert state, "a journal begins with a checkpoint"
+    state.drop_shown_seed()  # format 1 kept it
     return state

@@ -43,14 +43,15 @@ class QuickMatch(Lobby):
     keeps_invite = False
 
     def is_rated(self, state: State) -> bool:
-        return len(state.seats) >= 2 and all(member.person for member in state.seated())
+        people = len(state.seats) >= 2 and all(member.person for member in state.seated())
+        return people and not state.unrated
 
     def is_listed(self, state: State) -> bool:
         return state.options.public and state.live_race is not None
 
     def reopen(self, state: State) -> None:
         """It goes on as a private lobby of the same people."""
-        state.kind, state.preset = "lobby", None
+        state.kind, state.preset, state.unrated = "lobby", None, None
         state.options = replace(state.options, public=False)
 
 

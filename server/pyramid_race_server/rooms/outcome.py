@@ -6,11 +6,29 @@ from msgspec import Struct
 
 from pyramid_race.deals import commitment
 from pyramid_race.protocol import updates
-from pyramid_race.record import RECORD_VERSION, Record, RecordedRacer
+from pyramid_race.protocol.answers import tag_of
+from pyramid_race.protocol.options import Options
+from pyramid_race.record import Record, RecordedRacer, version_for
 from pyramid_race.rules import Preset
 from pyramid_race.scoring import Entry, Standing, rank
+from pyramid_race_server.rooms import series
 from pyramid_race_server.rooms.room import Room
 from pyramid_race_server.rooms.state import Race, Series
+
+
+class ReportState(Struct, frozen=True, kw_only=True):
+    """A report as it stands after a round. A single race's has one round."""
+
+    id: str
+    room: str
+    title: str | None
+    host: str | None
+    options: Options
+    races: list[str]  # empty texts stand for rounds played under format 1
+    totals: list[updates.Total]
+    teams: list[updates.TeamTotal]
+    bots: set[str]
+    ghosts: dict[str, str | None]  # with the player whom each replays
 
 
 class FinishedRace(Struct, frozen=True):
@@ -20,6 +38,7 @@ class FinishedRace(Struct, frozen=True):
     players: dict[int, str]
     preset: Preset | None
     now: float
+    report: ReportState | None = None
 
 
 def standings(room: Room, race: Race) -> list[Standing]:
@@ -34,31 +53,50 @@ def timelines(race: Race) -> list[updates.Timeline]:
     return [updates.Timeline(seat, run.timeline) for seat, run in race.runs.items()]
 
 
-def totals(room: Room, series: Series) -> list[updates.Total]:
-    """By score, then time, then the later rounds; last by who came first, so that one wins."""
-
-    def merit(player: str) -> tuple[int, int, list[int]]:
-        losses = [-(score or 0) for score in reversed(series.scores[player])]
-        return sum(losses), series.times_ms[player], losses
-
+def totals(room: Room, table: Series) -> list[updates.Total]:
     return [
         updates.Total(
             player=player,
             name=room.name_of(player),
             place=place,
-            score=-merit(player)[0],
-            time_ms=series.times_ms[player],
-            scores=list(series.scores[player]),
+            score=series.total(table.scores[player]),
+            time_ms=table.times_ms[player],
+            scores=list(table.scores[player]),
+            tag=tag_of(player),
+            team=table.teams.get(player),
+            out_after=table.out_after.get(player),
         )
-        for place, player in enumerate(sorted(series.scores, key=merit), 1)
+        for place, player in enumerate(series.order(table), 1)
     ]
+
+
+def shown_seed(room: Room, race: Race) -> str | None:
+    """A host's seed gives the later rounds' decks too, so it waits for the last of them."""
+    return None if race.chosen_deal == "seed" and room.state.between_rounds else race.deal.seed
+
+
+def report_id(room: Room, race: Race) -> str:
+    """That of the first round's race, which cannot be guessed either."""
+    table = room.state.series_of_race
+    return table.races[0] if table and table.races else race.id
 
 
 def finished_race(room: Room, race: Race, wall_time: float) -> FinishedRace:
     assert race.ending
     options = race.options
+    racers = [
+        RecordedRacer(
+            seat=seat,
+            name=room.name_of(racer.player),
+            status=racer.status,
+            bot=racer.bot,
+            ghost=racer.ghost is not None,
+            moves=list(racer.log),
+        )
+        for seat, racer in race.racers.items()
+    ]
     record = Record(
-        version=RECORD_VERSION,
+        version=version_for(racers, retry=options.retry),
         id=race.id,
         finished_at=datetime.fromtimestamp(wall_time, UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
         rules=options.rules,
@@ -71,27 +109,39 @@ def finished_race(room: Room, race: Race, wall_time: float) -> FinishedRace:
         rated=race.rated,
         daily=room.state.day,
         deck=race.deal.deck,
-        seed=race.deal.seed,
+        seed=shown_seed(room, race),
         salt=race.salt,
         commitment=commitment(race.salt, race.deal.deck),
         ending=race.ending,
         duration_ms=race.time_ms,
-        racers=[
-            RecordedRacer(
-                seat=seat,
-                name=room.name_of(racer.player),
-                status=racer.status,
-                bot=racer.bot,
-                ghost=racer.ghost is not None,
-                moves=list(racer.log),
-            )
-            for seat, racer in race.racers.items()
-        ],
+        racers=racers,
         standings=standings(room, race),
+        deals=None if race.chosen_deal else race.deal.kind,
+        retry=options.retry,
+        hints=options.hints,
     )
     players = {
         seat: player
         for seat, racer in race.racers.items()
         if (player := racer.ghost.origin if racer.ghost else racer.player) and not racer.level
     }
-    return FinishedRace(record, players, room.state.preset, wall_time)
+    report = _report(room, race) if room.mode.reveals_deal else None
+    return FinishedRace(record, players, room.state.preset, wall_time, report)
+
+
+def _report(room: Room, race: Race) -> ReportState:
+    state, table = room.state, room.state.series
+    if table is None:
+        series.count_round(table := Series(1), race)
+    return ReportState(
+        id=report_id(room, race),
+        room=state.code,
+        title=state.title,
+        host=state.host,
+        options=race.options,
+        races=[""] * (table.played - len(table.races)) + table.races,
+        totals=totals(room, table),
+        teams=series.team_totals(table),
+        bots=set(table.bots),
+        ghosts=dict(table.ghosts),
+    )

@@ -1,19 +1,29 @@
 """A race, from its countdown to its end."""
 
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from pyramid_race.cards import Move
 from pyramid_race.deals import random_deal, random_hex
+from pyramid_race.game import Status
+from pyramid_race.move_log import TimedMove
 from pyramid_race.protocol import requests
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.record import Ending
 from pyramid_race.scoring import RacerStatus, to_ms
 from pyramid_race.text import parse_move
 from pyramid_race_server.ids import new_race_id
-from pyramid_race_server.rooms import events
+from pyramid_race_server.rooms import events, series
 from pyramid_race_server.rooms.room import RaceClock, Room
+from pyramid_race_server.rooms.scripts import Scripts
 from pyramid_race_server.rooms.state import Race, Racer
 
 ABANDONED_MS = 60_000
 RETURN_MS = 10_000  # for which an interrupted race waits for its racers before it goes on
+LONGEST_RESUME_MS = 2000  # the countdown after a pause; the racers have seen the cards already
 PAUSED_RETRY_MS = 250
+_SCRIPTED_AT_ONCE = 200  # moves, so that playing a race out holds up no other room
 
 
 def announce(room: Room, now: int) -> None:
@@ -22,19 +32,35 @@ def announce(room: Room, now: int) -> None:
     deal = room.chosen_deal()
     if deal is None:
         found, room.found_deal = room.found_deal, None
-        deal = found[1] if found and state.options.winnable else random_deal(room.random)
-    seated = state.seated()
+        if found and state.options.deals != "any":
+            deal = found[1]
+        else:
+            deal = replace(random_deal(room.random), kind="any")
+    played = state.series.played if state.series else 0
+    racers = {
+        m.seat: Racer(m.seat, m.player, m.bot, m.level, m.ghost, team=m.team)
+        for m in state.seated()
+        if m.seat
+    }
+    advancing = None
+    if state.options.format == "knockout":
+        for racer in racers.values():
+            racer.out = series.is_out(state.series, racer.player)
+        still_in = sum(not racer.out for racer in racers.values())
+        advancing = series.advancing(still_in, state.options.rounds - played)
     race = Race(
         id=new_race_id(room.random),
-        round=state.series.played + 1 if state.series else 1,
+        round=played + 1,
         options=state.options,
         deal=deal,
         salt=state.dealing.salt or random_hex(room.random),
         chosen_deal=state.dealing.chosen,
         rated=room.mode.is_rated(state),
-        racers={m.seat: Racer(m.seat, m.player, m.bot, m.level, m.ghost) for m in seated if m.seat},
+        racers=racers,
+        unrated=state.unrated,
+        advancing=advancing,
     )
-    room.starting, room.ratings = False, None
+    room.starting, room.ratings, room.scripts = False, None, Scripts()
     room.clock = RaceClock(0, now + to_ms(state.options.countdown))
     room.emit(events.Announced(race))
 
@@ -77,6 +103,29 @@ def move(
     return racer
 
 
+def end_if_stuck(room: Room, player: str, now: int) -> None:
+    """For a client that does not know `restart`, a dead end is the end under `retry` too."""
+    race = room.state.race
+    if not race or not race.options.retry or race.options.undo or not room.state.is_racing(player):
+        return
+    if race.runs[race.seats[player].seat].game.status is Status.STUCK:
+        retire(room, player, "stuck", now)
+
+
+def plan(room: Room, seat: int, moves: Iterable[tuple[Move, int]], now: int) -> None:
+    """Gives a bot the rest of its game: each move, with the pause before it."""
+    time_ms, script = room.clock.read(now), []
+    for planned, pause_ms in moves:
+        time_ms += pause_ms
+        script.append(TimedMove(planned, time_ms))
+    del room.scripts.unplanned[seat]
+    room.scripts.add(seat, script, time_ms)
+
+
+def only_scripts_left(race: Race) -> bool:
+    return all(racer.automatic for racer in race.racing.values())
+
+
 def retire(room: Room, player: str, status: RacerStatus, now: int) -> None:
     race = room.state.race
     assert race
@@ -87,8 +136,9 @@ def finish(room: Room, race: Race, ending: Ending, now: int) -> None:
     if not race.dealt:
         room.emit(events.Dealt())
     time_ms = _time_ms(room, race, now)
-    for racer in race.still_racing():
-        room.emit(events.Retired(racer.seat, "timeout", time_ms))
+    for seat in list(race.racing):
+        room.emit(events.Retired(seat, "timeout", time_ms))
+    room.scripts, room.check_absence_at = Scripts(), now
     room.clock, room.waiting_since, room.last_used = RaceClock(time_ms), now, now
     room.emit(events.Finished(ending, time_ms))
 
@@ -96,21 +146,25 @@ def finish(room: Room, race: Race, ending: Ending, now: int) -> None:
 def pause(room: Room, now: int) -> None:
     """Stops the clock. `advance` starts it again, after a countdown."""
     if (race := room.state.live_race) and room.clock.runs_at is not None:
-        room.clock = RaceClock(_time_ms(room, race, now))
+        room.clock = RaceClock(max(race.time_ms, _time_ms(room, race, now)))
         room.emit(events.Paused(room.clock.time_ms))
 
 
 def advance(room: Room, race: Race, now: int) -> None:
     """Does whatever time, or the last command, has made due."""
     if room.clock.runs_at is None:
-        everyone_back = all(room.is_connected(racer.player) for racer in race.still_racing())
+        everyone_back = all(room.is_connected(racer.player) for racer in race.racing.values())
         if everyone_back or now >= room.waiting_since + RETURN_MS:
-            room.clock = RaceClock(race.time_ms, now + to_ms(race.options.countdown))
+            countdown_ms = to_ms(race.options.countdown)
+            wait_ms = min(countdown_ms, LONGEST_RESUME_MS) if race.dealt else countdown_ms
+            room.clock = RaceClock(race.time_ms, now + wait_ms)
     if room.clock.wait_ms(now) == 0:
         if not race.dealt:
             room.emit(events.Dealt())
-        _play_ghosts(room, race, now)
-    if not race.still_racing():
+        room.scripts.playing_out |= not room.has_people
+        if not _play_scripts(room, race, now):
+            return
+    if race.racing.keys() <= room.scripts.idle:
         finish(room, race, "finished", now)
     elif room.clock.read(now) > race.ends_ms:
         finish(room, race, "time_limit" if race.window_ends_ms is None else "finish_window", now)
@@ -125,10 +179,10 @@ def next_deadline(room: Room, race: Race) -> int:
     if not race.dealt:
         return clock.runs_at
     deadlines = [clock.when(race.ends_ms + 1)]
-    for racer in race.still_racing():
-        if racer.ghost:
-            left = racer.ghost.script[len(racer.log) :]
-            deadlines.append(max(clock.runs_at, clock.when(left[0].time_ms if left else 0)))
+    if not room.scripts.begun:
+        deadlines.append(clock.runs_at)
+    elif (due_ms := room.scripts.next_ms) is not None:
+        deadlines.append(max(clock.runs_at, clock.when(due_ms)))
     if (abandoned_at := _abandoned_at(room, race)) is not None:
         deadlines.append(abandoned_at)
     return min(deadlines)
@@ -139,22 +193,52 @@ def _time_ms(room: Room, race: Race, now: int) -> int:
 
 
 def _abandoned_at(room: Room, race: Race) -> int | None:
+    if len(room.absent_since) < len(race.racing):
+        return None
     drops = []
-    for racer in race.still_racing():
+    for racer in race.racing.values():
         if racer.player not in room.absent_since:
             return None
         drops.append(room.absent_since[racer.player])
     return max(drops) + ABANDONED_MS if drops else None
 
 
-def _play_ghosts(room: Room, race: Race, now: int) -> None:
-    time_ms = _time_ms(room, race, now)
-    for racer in race.still_racing():
-        if racer.ghost is None:
-            continue
-        for timed in racer.ghost.script[len(racer.log) :]:
-            if timed.time_ms > time_ms:
-                break
-            room.emit(events.Moved(racer.seat, timed.move, timed.time_ms, timed.credit_ms))
-        if racer.status == "racing" and len(racer.log) == len(racer.ghost.script):
-            retire(room, racer.player, "resigned", now)
+def _play_scripts(room: Room, race: Race, now: int) -> bool:
+    """Makes the bots' and ghosts' moves that are due. False if it has left some for next time."""
+    scripts = room.scripts
+    if not scripts.begun:
+        _begin_scripts(room, race)
+    for count in range(_SCRIPTED_AT_ONCE + 1):
+        if (due_ms := scripts.next_ms) is None or race.racing.keys() <= scripts.idle:
+            return True
+        if scripts.playing_out and not scripts.unplanned and due_ms > room.clock.read(now):
+            room.clock = RaceClock(due_ms, now)
+        if due_ms > _time_ms(room, race, now):
+            return True
+        if count < _SCRIPTED_AT_ONCE:
+            _play_scripted(room, race, *scripts.pop(), now)
+    return False
+
+
+def _begin_scripts(room: Room, race: Race) -> None:
+    room.scripts.begun = True
+    for seat, racer in race.racing.items():
+        if racer.ghost:
+            room.scripts.add(seat, room.moves_of(racer.ghost)[len(racer.log) :], 0)
+        elif racer.level:
+            room.scripts.unplanned[seat] = None
+
+
+def _play_scripted(room: Room, race: Race, seat: int, timed: TimedMove | None, now: int) -> None:
+    racer = race.racing.get(seat)
+    if racer is None:
+        return
+    if timed:
+        room.emit(events.Moved(seat, timed.move, timed.time_ms, timed.credit_ms))
+        return
+    status = racer.ghost.status if racer.ghost else "stuck"
+    if status == "timeout":
+        room.scripts.idle.add(seat)
+        return
+    stuck = status == "stuck" and race.runs[seat].game.status is Status.STUCK
+    retire(room, racer.player, status if stuck or status == "left" else "resigned", now)

@@ -1,15 +1,19 @@
 """A room's stored state, together with what holds only while it runs."""
 
+from itertools import islice
 from random import Random
 
 from pyramid_race.cards import Deck
-from pyramid_race.deals import Deal, shuffle
+from pyramid_race.deals import Deal, DealOrder, shuffle
+from pyramid_race.move_log import TimedMove
 from pyramid_race.protocol.updates import Ratings, Verdict
 from pyramid_race.rules import Rules
 from pyramid_race_server.ids import new_player_id
 from pyramid_race_server.rooms import events
+from pyramid_race_server.rooms.club_roles import ClubRoles
 from pyramid_race_server.rooms.modes import Lobby, mode_of
-from pyramid_race_server.rooms.state import Member, Racer, State
+from pyramid_race_server.rooms.scripts import Scripts
+from pyramid_race_server.rooms.state import Ghost, Member, Racer, State
 
 FIRST_ARRIVAL_MS = 10_000
 
@@ -48,8 +52,10 @@ class Room:
         self.fresh: list[events.Event] = []
         self.unwritten: list[bytes] = []
         self.absent_since = {
-            player: now for player, member in state.members.items() if not member.ghost
+            player: now for player, member in state.members.items() if not member.automatic
         }
+        self.check_absence_at: int | None = now  # nobody's absence runs out before then
+        self.watching: dict[str, None] = {}  # who is connected and has no seat, in order
         self.newcomers: dict[str, int] = {}  # who has not yet shown that their join got through
         self.round_trips_ms: dict[str, int] = {}
         self.clock = RaceClock(state.race.time_ms if state.race else 0)
@@ -58,9 +64,12 @@ class Room:
         # A room is opened or woken just before the person who asked for it comes in.
         self.expects_someone_until: int | None = now + FIRST_ARRIVAL_MS
         self.starting = False  # wanted, and held up only for a deal
-        self.found_deal: tuple[Rules, Deal] | None = None
+        self.found_deal: tuple[DealOrder, Deal] | None = None
         self.verdict: tuple[Rules, Deck, Verdict] | None = None
         self.ratings: Ratings | None = None
+        self.club: ClubRoles | None = None
+        self.ghost_moves: dict[tuple[str, int], list[TimedMove]] = {}  # by `Ghost.source`
+        self.scripts = Scripts()
 
     @property
     def mode(self) -> Lobby:
@@ -68,15 +77,42 @@ class Room:
 
     @property
     def all_ready(self) -> bool:
+        """The last to sit down is asked first, as the likeliest not to be."""
+        members = self.state.members
         return all(
-            member.automatic or (member.ready and self.is_connected(member.player))
-            for member in self.state.seated()
+            members[player].ready and player not in self.absent_since
+            for player in reversed(self.state.seats.values())
         )
+
+    @property
+    def has_people(self) -> bool:
+        return any(not member.automatic for member in self.state.members.values())
 
     def emit(self, event: events.Event) -> None:
         event.apply(self.state)
         self.fresh.append(event)
         self.unwritten.append(events.encode(event))  # now, before later events change its parts
+
+    def seat(self, player: str, seat: int | None, *, waiting: bool = False) -> None:
+        self.emit(events.Seated(player, seat, waiting))
+        self.note_presence(player)
+
+    def note_presence(self, player: str) -> None:
+        """Keeps `watching` true, so that no view has to go through all members."""
+        if self.is_connected(player) and self.state.members[player].seat is None:
+            self.watching[player] = None
+        else:
+            self.watching.pop(player, None)
+
+    def moves_of(self, ghost: Ghost) -> list[TimedMove]:
+        """None, if its record has been deleted since."""
+        return self.ghost_moves.get(ghost.source, []) if ghost.source else ghost.script
+
+    def is_club_host(self, player: str) -> bool:
+        return self.club is not None and player in self.club.hosts
+
+    def may_host(self, player: str) -> bool:
+        return self.club is None or player in self.club.hosts
 
     def is_connected(self, player: str) -> bool:
         return player in self.state.members and player not in self.absent_since
@@ -89,6 +125,8 @@ class Room:
         if entry is None and self.state.race:
             entry = self.state.race.seats.get(player)
         origin = entry.ghost.origin if entry and entry.ghost else None
+        if entry is None and (series := self.state.series_of_race):
+            origin = series.ghosts.get(player)
         return self.names.get(origin or player, "")
 
     def new_id(self) -> str:
@@ -102,14 +140,27 @@ class Room:
         seed = f"{dealing.seed}/{dealing.seed_uses + 1}" if dealing.seed_uses else dealing.seed
         return Deal(shuffle(seed), seed)
 
-    def wanted_deal(self) -> Rules | None:
-        """The rules under which a winnable deal should be found now, ahead of the start."""
-        state = self.state
+    def wanted_deal(self) -> DealOrder | None:
+        """The deal that should be found now, ahead of the start."""
+        state, options = self.state, self.state.options
         soon = state.phase == "lobby" or state.between_rounds or self.starting
-        if not soon or not state.options.winnable or state.dealing.fixed or state.dealing.seed:
+        if not soon or options.deals == "any" or state.dealing.fixed or state.dealing.seed:
             return None
-        rules = state.options.rules
-        return None if self.found_deal and self.found_deal[0] == rules else rules
+        if self.found_deal:
+            order = self.found_deal[0]
+            suits = (order.rules, order.kind) == (options.rules, options.deals)
+            if suits and (not order.reusable or self._is_solitary):
+                return None
+        return DealOrder(options.rules, options.deals, reusable=self._is_solitary)
+
+    @property
+    def _is_solitary(self) -> bool:
+        """Whether the next race has only the server's own racers, and at most one other."""
+        state = self.state
+        if state.options.public or not (state.is_full or self.starting):
+            return False
+        others = (p for p in state.seats.values() if not state.members[p].automatic)
+        return len(list(islice(others, 2))) < 2
 
     def wanted_verdict(self) -> tuple[Rules, Deck] | None:
         """A chosen deal of which the host has yet to be told whether it can be won."""

@@ -28,7 +28,7 @@ def advance(room: Room, now: int) -> None:
 
 def next_deadline(room: Room) -> int | None:
     state = room.state
-    deadlines = [seating.next_expiry(room), room.expects_someone_until]
+    deadlines = [room.check_absence_at, room.expects_someone_until]
     if race := state.live_race:
         deadlines.append(racing.next_deadline(room, race))
     elif not room.starting:
@@ -36,16 +36,39 @@ def next_deadline(room: Room) -> int | None:
     return min((deadline for deadline in deadlines if deadline is not None), default=None)
 
 
+def begin_waits_again(room: Room, now: int) -> None:
+    """After the server has stood still, which must count against nobody."""
+    room.waiting_since = now
+    room.absent_since = dict.fromkeys(room.absent_since, now)
+
+
 def is_deserted(room: Room) -> bool:
     state = room.state
     if state.live_race or room.expects_someone_until is not None:
         return False
-    return all(member.automatic for member in state.members.values())
+    return not room.has_people
+
+
+def next_round_at(room: Room) -> int | None:
+    """None unless the room is between rounds, and the next starts by itself."""
+    if room.state.between_rounds and not _waits_for_host(room):
+        return room.waiting_since + BETWEEN_ROUNDS_MS
+    return None
+
+
+def _waits_for_host(room: Room) -> bool:
+    state = room.state
+    if state.options.start_by == "host":
+        return True
+    if state.between_rounds:
+        return state.paused
+    # The guests' next series must not take the final table from a host who only watches.
+    return state.showing_results and bool(state.series_of_race) and state.host in room.watching
 
 
 def _starts_by_itself_at(room: Room) -> int | None:
     if room.state.between_rounds:
-        return room.waiting_since + BETWEEN_ROUNDS_MS
+        return next_round_at(room)
     if room.state.phase == "lobby" and room.mode.gathering_ms is not None:
         return room.waiting_since + room.mode.gathering_ms
     return None
@@ -63,9 +86,10 @@ def _should_start(room: Room, now: int) -> bool:
         return False
     if room.starting or due:
         return True
+    if _waits_for_host(room) or not (state.between_rounds or state.is_full) or not room.all_ready:
+        return False
     # Bots are always ready, so a table of them alone would race for ever.
-    has_a_say = any(not member.automatic for member in state.seated())
-    return has_a_say and room.all_ready and (state.between_rounds or state.is_full)
+    return any(not state.members[player].automatic for player in state.seats.values())
 
 
 def _gathered(room: Room, now: int, due: bool) -> bool:

@@ -1,7 +1,5 @@
 """Who is in a room, who has a seat, and who is host."""
 
-from itertools import count
-
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.options import Level
 from pyramid_race_server.rooms import events, racing
@@ -10,12 +8,16 @@ from pyramid_race_server.rooms.state import Member
 
 ABSENCE_MS = 120_000  # for which a dropped person keeps their seat, and a host the role
 SETTLING_MS = 2_000
+BOT_NAMES = (
+    *("Sphinx", "Lotus", "Dune", "Scarab", "Mirage", "Papyrus", "Oasis", "Obelisk"),
+    *("Ibis", "Amulet", "Nile", "Sirocco"),
+)
 
 
 def check_entry(room: Room, player: str, max_members: int) -> None:
     """Raises Denied unless this player may come in."""
     state = room.state
-    if player in state.members:
+    if player in state.members or room.is_club_host(player):
         return
     if player in state.kicked:
         raise Denied(Code.KICKED, "the host removed you from this room")
@@ -24,6 +26,18 @@ def check_entry(room: Room, player: str, max_members: int) -> None:
         raise Denied(Code.LOCKED, "this room is locked")
     if len(state.members) >= max_members:
         raise Denied(Code.ROOM_FULL, "this room cannot take more spectators")
+
+
+def check_screen(room: Room, player: str) -> None:
+    """Raises Denied unless this player may open a projector."""
+    state = room.state
+    room.mode.check_newcomer()
+    if player in (state.host, state.creator) or room.is_club_host(player):
+        return
+    if player in state.kicked:
+        raise Denied(Code.KICKED, "the host removed you from this room")
+    if state.admitted is not None:
+        raise Denied(Code.LOCKED, "this room is locked")
 
 
 def arrive(room: Room, player: str, name: str, *, bot: bool, watch: bool, now: int) -> None:
@@ -35,7 +49,8 @@ def arrive(room: Room, player: str, name: str, *, bot: bool, watch: bool, now: i
         room.newcomers[player] = now
         if not watch:
             sit(room, player)
-    if player == state.creator and state.host != player:
+    room.note_presence(player)
+    if player == state.creator and state.host != player and room.may_host(player):
         room.emit(events.HostChanged(player))
 
 
@@ -46,7 +61,14 @@ def drop(room: Room, player: str, now: int) -> None:
     if unsettled and player != room.state.host and not room.state.is_racing(player):
         leave(room, player, now)
     else:
-        room.absent_since[player] = now
+        mark_absent(room, player, now)
+
+
+def mark_absent(room: Room, player: str, now: int) -> None:
+    room.absent_since[player] = now
+    room.note_presence(player)
+    if room.check_absence_at is None:
+        room.check_absence_at = now + ABSENCE_MS
 
 
 def leave(room: Room, player: str, now: int, *, kicked: bool = False) -> None:
@@ -56,21 +78,22 @@ def leave(room: Room, player: str, now: int, *, kicked: bool = False) -> None:
     room.newcomers.pop(player, None)
     room.round_trips_ms.pop(player, None)
     room.emit(events.Left(player, kicked))
+    room.note_presence(player)
 
 
 def sit(room: Room, player: str) -> None:
     state = room.state
     if state.members[player].seat is None:
         seat = None if room.mode.reserved_seats else state.free_seat()
-        room.emit(events.Seated(player, seat, waiting=seat is None))
+        room.seat(player, seat, waiting=seat is None)
 
 
-def add_bot(room: Room, level: Level, now: int) -> None:
-    taken = {room.name_of(member.player) for member in room.state.seated()}
-    name = next(name for n in count(1) if (name := f"Bot {n}") not in taken)
+def add_bot(room: Room, level: Level) -> None:
+    """A bot's name goes by its seat, from a place in the list that differs between rooms."""
+    lap, index = divmod((room.state.free_seat() or 1) - 1, len(BOT_NAMES))
+    name = BOT_NAMES[(index + sum(room.state.code.encode())) % len(BOT_NAMES)]
     member = Member(room.new_id(), bot=True, level=level)
-    seat_automatic(room, member, name)
-    room.absent_since[member.player] = now
+    seat_automatic(room, member, f"{name} {lap + 1}" if lap else name)
 
 
 def seat_automatic(room: Room, member: Member, name: str | None) -> None:
@@ -79,31 +102,16 @@ def seat_automatic(room: Room, member: Member, name: str | None) -> None:
     if seat is None:
         raise Denied(Code.NO_SEAT_FREE, "no seat is free")
     room.emit(events.Joined(member))
-    room.emit(events.Seated(member.player, seat))
+    room.seat(member.player, seat)
     if name is not None:
         room.emit(events.Aliased(member.player, name))
-
-
-def next_expiry(room: Room) -> int | None:
-    return min(
-        (
-            since + ABSENCE_MS
-            for player, since in room.absent_since.items()
-            if _expires(room, player)
-        ),
-        default=None,
-    )
 
 
 def tidy(room: Room, now: int) -> None:
     """Lets the long absent go, then hands out what is free: seats and the host's role."""
     state = room.state
-    for player, since in list(room.absent_since.items()):
-        if now - since >= ABSENCE_MS and _expires(room, player):
-            if state.is_racing(player):
-                room.emit(events.HostChanged(None))
-            else:
-                leave(room, player, now)
+    if room.check_absence_at is not None and now >= room.check_absence_at:
+        _let_the_absent_go(room, now)
     if room.mode.reserved_seats:
         return
     if state.waiting and state.free_seat():
@@ -111,13 +119,22 @@ def tidy(room: Room, now: int) -> None:
             if state.free_seat() is None:
                 break
             sit(room, player)
+    if state.host and not room.may_host(state.host):
+        room.emit(events.HostChanged(None))
     if state.host is None:
-        for player, member in state.members.items():
-            if member.person and room.is_connected(player):
+        for player in room.club.hosts if room.club else state.members:
+            if room.is_connected(player) and state.members[player].person:
                 room.emit(events.HostChanged(player))
                 break
 
 
-def _expires(room: Room, player: str) -> bool:
+def _let_the_absent_go(room: Room, now: int) -> None:
     """A game waits for its owner to the end of the race. The host's role does not."""
-    return player == room.state.host or not room.state.is_racing(player)
+    state = room.state
+    ends = {player: since + ABSENCE_MS for player, since in room.absent_since.items()}
+    room.check_absence_at = min((end for end in ends.values() if end > now), default=None)
+    for player in (player for player, end in ends.items() if end <= now):
+        if not state.is_racing(player):
+            leave(room, player, now)
+        elif player == state.host:
+            room.emit(events.HostChanged(None))

@@ -6,6 +6,7 @@ These structs are stored (see `events`), so a new field needs a default, and non
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pyramid_race.deals import Deal
 from pyramid_race.game import Game
@@ -18,10 +19,15 @@ from pyramid_race.scoring import RacerStatus, Run, to_ms
 
 
 class Ghost(Struct, frozen=True):
-    """A recorded racer. `origin` is the player whose name it shows, unless it was a bot."""
+    """A recorded racer. `origin` is the player whose name it shows, unless it was a bot.
+
+    Its moves stay in the record that `source` names, by race and seat. Format 1 has a `script`.
+    """
 
     origin: str | None
-    script: list[TimedMove]
+    script: list[TimedMove] = []
+    source: tuple[str, int] | None = None
+    status: RacerStatus = "resigned"  # how its game ended
 
 
 class Member(Struct):
@@ -31,6 +37,7 @@ class Member(Struct):
     ghost: Ghost | None = None
     seat: int | None = None
     ready: bool = False
+    team: int | None = None
 
     @property
     def automatic(self) -> bool:
@@ -50,10 +57,16 @@ class Racer(Struct):
     ghost: Ghost | None = None
     status: RacerStatus = "racing"
     log: Sequence[TimedMove] = ()
+    team: int | None = None
+    out: bool = False  # of the knockout, when the race began
+
+    @property
+    def automatic(self) -> bool:
+        return self.level is not None or self.ghost is not None
 
 
 class Race(Struct, dict=True):
-    """`runs` and `seats` are derived from the fields, and not stored."""
+    """`runs`, `seats` and `racing` are derived from the fields, and not stored."""
 
     id: str
     round: int
@@ -67,11 +80,15 @@ class Race(Struct, dict=True):
     time_ms: int = 0
     window_ends_ms: int | None = None
     ending: Ending | None = None
+    unrated: str | None = None
+    advancing: int | None = None
 
     def __post_init__(self) -> None:
-        start = Game(self.deal.deck, self.options.rules, self.options.undo)
+        options = self.options
+        start = Game(self.deal.deck, options.rules, options.undo, retry=options.retry)
         self.limit_ms = to_ms(self.options.time_limit)
         self.seats = {racer.player: racer for racer in self.racers.values()}
+        self.racing = {seat: r for seat, r in self.racers.items() if r.status == "racing"}
         self.runs = {seat: Run(start) for seat in self.racers}
         for seat, racer in self.racers.items():
             run = self.runs[seat]
@@ -83,8 +100,9 @@ class Race(Struct, dict=True):
     def ends_ms(self) -> int:
         return self.limit_ms if self.window_ends_ms is None else self.window_ends_ms
 
-    def still_racing(self) -> list[Racer]:
-        return [racer for racer in self.racers.values() if racer.status == "racing"]
+    def end_game(self, seat: int, status: RacerStatus) -> None:
+        self.racers[seat].status = status
+        self.racing.pop(seat, None)
 
 
 class Series(Struct):
@@ -95,6 +113,12 @@ class Series(Struct):
     scores: dict[str, list[int | None]] = {}
     times_ms: dict[str, int] = {}
     over: bool = False
+    races: list[str] = []  # the rounds' ids, but for those played under format 1
+    teams: dict[str, int] = {}  # in the last round that each raced
+    team_scores: dict[int, list[int | None]] = {}
+    out_after: dict[str, int] = {}  # in a knockout: the round, or 0 for a latecomer
+    bots: set[str] = set()
+    ghosts: dict[str, str | None] = {}  # each with its origin
 
 
 class Dealing(Struct, frozen=True):
@@ -105,6 +129,7 @@ class Dealing(Struct, frozen=True):
     fixed: Deal | None = None
     fixed_as: ChosenDeal | None = None
     salt: str | None = None  # shared by all tries at one daily deal
+    chosen_by: str | None = None
 
     @property
     def chosen(self) -> ChosenDeal | None:
@@ -134,6 +159,16 @@ class State(Struct):
     chat: bool = True
     series: Series | None = None
     race: Race | None = None
+    title: str | None = None
+    paused: bool = False
+    showing_results: bool = False  # until the host moves on
+    last_series: Series | None = None  # the one that `race` belonged to, once back in the lobby
+    team_sizes: dict[int, int] = {}
+    unrated: str | None = None
+
+    @property
+    def series_of_race(self) -> Series | None:
+        return self.series or self.last_series
 
     @property
     def live_race(self) -> Race | None:
@@ -147,6 +182,11 @@ class State(Struct):
     def is_full(self) -> bool:
         return len(self.seats) >= self.options.players
 
+    @property
+    def bots(self) -> int:
+        """How many of the server's own have a seat."""
+        return sum(self.members[player].level is not None for player in self.seats.values())
+
     def seated(self) -> list[Member]:
         return [self.members[self.seats[seat]] for seat in sorted(self.seats)]
 
@@ -154,6 +194,24 @@ class State(Struct):
         if self.live_race or self.is_full:
             return None
         return next(seat for seat in range(1, len(self.seats) + 2) if seat not in self.seats)
+
+    def set_team(self, member: Member, team: int | None) -> None:
+        if member.team:
+            self.team_sizes[member.team] -= 1
+        if team:
+            self.team_sizes[team] = self.team_sizes.get(team, 0) + 1
+        member.team = team
+
+    def team_for(self, player: str) -> int | None:
+        """The team that they have raced for in this series, or else the smallest."""
+        teams = range(1, self.options.teams + 1)
+        earlier = self.series.teams.get(player) if self.series else None
+        return earlier or min(teams, key=lambda team: self.team_sizes.get(team, 0), default=None)
+
+    def drop_shown_seed(self) -> None:
+        """Once a race or series is over its seed is shown, and anyone could work out the next."""
+        if self.dealing.seed_uses and not self.live_race and not self.between_rounds:
+            self.dealing = replace(self.dealing, seed=None, seed_uses=0)
 
     def is_racing(self, player: str) -> bool:
         racer = self.race.seats.get(player) if self.race else None
@@ -163,15 +221,17 @@ class State(Struct):
         """Everyone whose name the room may have to show."""
         present = self._present()
         origins = {each.ghost.origin for each in present if each.ghost and each.ghost.origin}
-        return (
-            {each.player for each in present}
-            | origins
-            | set(self.series.scores if self.series else ())
-        )
+        series = self.series_of_race
+        in_series = {*series.scores, *filter(None, series.ghosts.values())} if series else set()
+        return {each.player for each in present} | origins | in_series
+
+    def ghosts(self) -> list[Ghost]:
+        return [each.ghost for each in self._present() if each.ghost]
 
     def ghosts_of(self, player: str) -> list[str]:
         ghosts = (each for each in self._present() if each.ghost and each.ghost.origin == player)
-        return sorted({each.player for each in ghosts})
+        in_series = self.series_of_race.ghosts.items() if self.series_of_race else ()
+        return sorted({each.player for each in ghosts} | {g for g, of in in_series if of == player})
 
     def _present(self) -> list[Member | Racer]:
         return [*self.members.values(), *(self.race.racers.values() if self.race else ())]

@@ -8,6 +8,7 @@ from pyramid_race.protocol import answers, requests, updates
 from pyramid_race.protocol.codec import Codec
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.message import Message
+from pyramid_race_server.rooms.lists import LONGEST_WHOLE, LONGEST_WHOLE_IF_BRIEF
 
 
 class Identity(Struct, frozen=True, gc=False):
@@ -22,6 +23,12 @@ class Identity(Struct, frozen=True, gc=False):
     restart: bool = False
     brief: bool = False
     screen: bool = False
+    address: str = ""  # whose limits it counts against
+
+    @property
+    def viewer(self) -> str:
+        """A room has one connection for each of these. A player may open several screens."""
+        return f"{self.player}/{self.instance or self.since}" if self.screen else self.player
 
 
 class OutgoingMessage:
@@ -46,6 +53,11 @@ class Connection(Protocol):
 
     def redirect(self, code: str) -> None:
         """Has the connection enter this room soon: it was matched, or its room has moved."""
+
+
+def takes_whole(connection: Connection, length: int) -> bool:
+    """Whether it is sent a list of this length, rather than an excerpt."""
+    return length <= (LONGEST_WHOLE_IF_BRIEF if connection.identity.brief else LONGEST_WHOLE)
 
 
 def not_in_room() -> Denied:

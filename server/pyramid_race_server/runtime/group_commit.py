@@ -18,13 +18,14 @@ STALL_MS = 1000  # a commit that takes longer counts as an outage
 class Writer(Protocol):
     def take_append(self) -> Append: ...
     def confirm(self, receipt: Receipt, now: int) -> None: ...
+    def fail(self, error: Exception) -> None: ...
 
 
 class GroupCommit:
     """A failed commit is tried again until it holds; meanwhile `stalled` is true.
 
     A quiet server commits at once. A busy one waits out the commit gap since the last commit began,
-    because a commit costs far more than one more event in it; a very busy one, twice that.
+    because a commit costs far more than one more event in it; a very busy one, three times that.
     """
 
     def __init__(self, services: Services, on_stall: Callable[[bool], None]) -> None:
@@ -70,8 +71,14 @@ class GroupCommit:
     def _begin(self) -> None:
         writers, self._waiting, self._next = self._waiting, {}, None
         self._last_size = len(writers)
-        if writers:
-            self._batches = [[(writer, writer.take_append()) for writer in writers]]
+        batch = []
+        for writer in writers:
+            try:
+                batch.append((writer, writer.take_append()))
+            except Exception as error:
+                _fail(writer, error)
+        if batch:
+            self._batches = [batch]
             self._write()
 
     def _write(self) -> None:
@@ -101,16 +108,19 @@ class GroupCommit:
         now = self._clock.now_ms()
         self._metrics.commit.observe(now - self._began_at)
         batch = self._batches[0]
-        if isinstance(outcome, Exception):
-            if len(batch) > 1:  # a fault, not an outage: find the room that causes it
-                self._batches[:1] = [[entry] for entry in batch]
-                self._write()
-                return
-            log.error("commit failed", exc_info=outcome, extra={"room": batch[0][1].room})
-            self._metrics.room_failures += 1
-            outcome = Receipt(stale={batch[0][1].room}, ratings={})
+        if isinstance(outcome, Exception) and len(batch) > 1:
+            # A fault, not an outage. Halving finds the room that causes it in a few commits.
+            self._batches[:1] = [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
+            self._write()
+            return
         for writer, _ in batch:
-            writer.confirm(outcome, now)
+            if isinstance(outcome, Exception):
+                _fail(writer, outcome)
+                continue
+            try:
+                writer.confirm(outcome, now)
+            except Exception as error:
+                _fail(writer, error)
         self._set_stalled(False, "")
         del self._batches[0]
         if self._batches:
@@ -125,3 +135,10 @@ class GroupCommit:
                 "store away" if stalled else "store back", extra={"why": why} if why else {}
             )
             self._on_stall(stalled)
+
+
+def _fail(writer: Writer, error: Exception) -> None:
+    try:
+        writer.fail(error)
+    except Exception:  # even this must not keep the other rooms waiting
+        log.exception("a failed room could not be stopped")

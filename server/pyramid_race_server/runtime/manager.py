@@ -5,17 +5,19 @@ import logging
 from collections.abc import Callable
 from functools import partial
 
-from pyramid_race.protocol import answers, requests, updates
+from pyramid_race.protocol import answers, requests
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.invites import new_code
-from pyramid_race_server.rooms import events, seating, views
+from pyramid_race_server.rooms import seating, views
 from pyramid_race_server.rooms.factories import RoomSpec
 from pyramid_race_server.rooms.modes import no_such_room
 from pyramid_race_server.rooms.room import Room
 from pyramid_race_server.runtime.connection import Connection, not_in_room, refusal
 from pyramid_race_server.runtime.effects import ListRoom
+from pyramid_race_server.runtime.freeze_watch import FreezeWatch
 from pyramid_race_server.runtime.group_commit import GroupCommit
-from pyramid_race_server.runtime.notices import Banned, Forgotten, Notice, Renamed
+from pyramid_race_server.runtime.loading import load_rooms
+from pyramid_race_server.runtime.notices import Banned, ClubChanged, Forgotten, Notice, Renamed
 from pyramid_race_server.runtime.ownership import Ownership
 from pyramid_race_server.runtime.room_journal import RoomJournal
 from pyramid_race_server.runtime.runner import Hold, RoomRunner
@@ -36,6 +38,7 @@ class RoomManager:
         self.rooms: dict[str, RoomRunner] = {}
         self.loading: dict[str, asyncio.Task[dict[str, Denied]]] = {}
         self.commits = GroupCommit(services, self._on_stall)
+        self.freeze_watch = FreezeWatch(services.clock, self._on_thaw)
         self.ownership = Ownership()
         self.draining = False
         self.overloaded = False
@@ -81,6 +84,9 @@ class RoomManager:
             raise no_such_room()
         runner.check_entry(player)
 
+    async def describe(self, code: str) -> views.RoomCard:
+        return views.card((await self.find(code)).room)
+
     async def enter(self, code: str, connection: Connection, *, watch: bool, resume: bool) -> None:
         runner = await self.find(code)
         runner.enter(connection, watch=watch, resume=resume)
@@ -109,6 +115,8 @@ class RoomManager:
         elif isinstance(notice, Renamed | Forgotten):
             for runner in list(self.rooms.values()):
                 runner.rename(notice.player, notice.name if isinstance(notice, Renamed) else "")
+        elif isinstance(notice, ClubChanged) and notice.code in self.rooms:
+            self.rooms[notice.code].set_club(notice.roles)
         self._on_notice(notice)
 
     async def inspect(self) -> list[answers.InspectedRoom]:
@@ -157,26 +165,7 @@ class RoomManager:
         return task
 
     async def _load(self, codes: list[str]) -> None:
-        """Claims these rooms in the store, and rebuilds them from their events."""
-        store, clock = self._services.store, self._services.clock
-        states = []
-        for stored in await store.call(store.journal.claim, codes, clock.wall()):
-            try:
-                states.append((stored, events.rebuild(stored.events)))
-            except Exception:
-                log.exception("room cannot be rebuilt", extra={"room": stored.code})
-                self._services.metrics.room_failures += 1
-        players = set().union(*(state.named_players() for _, state in states))
-        names = await store.call(store.players.names, sorted(players)) if players else {}
-        races = (state.race for _, state in states)
-        rated = [race.id for race in races if race and race.rated and race.ending]
-        # Rating changes are worked out by the store, and so are in no event.
-        changes = await store.call(store.races.rating_changes, rated) if rated else {}
-        for stored, state in states:
-            own_names = {each: names[each] for each in state.named_players() if each in names}
-            room = Room(state, own_names, self._services.random, clock.now_ms())
-            if state.race and changes.get(state.race.id):
-                room.ratings = updates.Ratings(race=state.race.id, changes=changes[state.race.id])
+        for room, stored in await load_rooms(self._services, codes):
             self._run(room, stored.epoch, stored.next)
 
     async def _create(self, spec: RoomSpec, code: str) -> bool:
@@ -194,7 +183,8 @@ class RoomManager:
         if older := self.rooms.get(code):
             older.disown()  # the claim has just made it stale
         journal = RoomJournal(room, epoch, next_event, self.commits, self._services)
-        runner = RoomRunner(room, journal, self._services, self._list_room, self._on_gone)
+        now_ms = self.freeze_watch.now_ms
+        runner = RoomRunner(room, journal, self._services, self._list_room, self._on_gone, now_ms)
         self.rooms[code] = runner
         runner.advance()
         if self.draining:
@@ -227,6 +217,11 @@ class RoomManager:
         del self.rooms[code]
         self._services.limits.room_gone(code)
         self.ownership.release(code)
+
+    def _on_thaw(self, frozen_at: int) -> None:
+        log.warning("the server stood still")
+        for runner in list(self.rooms.values()):
+            runner.thaw(frozen_at)
 
     def _on_stall(self, stalled: bool) -> None:
         for runner in list(self.rooms.values()):

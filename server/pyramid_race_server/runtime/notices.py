@@ -4,6 +4,8 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
+from pyramid_race_server.rooms.club_roles import ClubRoles
+
 
 class Renamed(Struct, frozen=True, tag="renamed"):
     player: str
@@ -29,4 +31,12 @@ class SignedOut(Struct, frozen=True, tag="signed_out"):
     device: bytes
 
 
-Notice: TypeAlias = Renamed | Forgotten | Banned | Changed | SignedOut
+class ClubChanged(Struct, frozen=True, tag="club_changed"):
+    """`player` has changed who keeps the room of this code."""
+
+    player: str
+    code: str
+    roles: ClubRoles | None
+
+
+Notice: TypeAlias = Renamed | Forgotten | Banned | Changed | SignedOut | ClubChanged

@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 
 EVENTS_PER_CHECKPOINT = 1000  # moves aside: a race's are bounded, and a checkpoint holds them all
 INVITE_SECONDS = 24 * 3600
+FOR_EVER = 253_402_214_400.0  # the last day of the year 9999
 _SPARE_ALIASES = 500
 
 
@@ -25,6 +26,8 @@ class Owner(Protocol):
 
     def disown(self) -> None:
         """The store refused the room's events, since another server has claimed it."""
+
+    def abort(self) -> None: ...
 
 
 class RoomJournal:
@@ -79,7 +82,8 @@ class RoomJournal:
         """The next commit is the room's last. It deletes the room, unless the invite is kept."""
         self._ending = True
         if keep_invite:
-            self._sleep_until = self._services.clock.wall() + INVITE_SECONDS
+            expires = self._services.clock.wall() + INVITE_SECONDS
+            self._sleep_until = FOR_EVER if self._room.club else expires
         self.save()
 
     def discard(self) -> list[Connection]:
@@ -122,6 +126,12 @@ class RoomJournal:
         for arrived_at in self._committing_move_times:
             self._services.metrics.acknowledgement.observe(now - arrived_at)
         owner.on_stored(receipt, last=self._committing_last)
+
+    def fail(self, error: Exception) -> None:
+        """One of its steps in a commit raised, or the store can never take what it wrote."""
+        log.error("commit failed", exc_info=error, extra={"room": self._room.state.code})
+        if self.owner:
+            self.owner.abort()
 
     def _wake(self, waiter: Callable[[bool], None]) -> None:
         del self._waiters[waiter]

@@ -4,6 +4,7 @@ from typing import Protocol
 
 from pyramid_race.protocol import answers, requests
 from pyramid_race_server.rooms.factories import RoomSpec
+from pyramid_race_server.rooms.views import RoomCard
 from pyramid_race_server.runtime.connection import Connection
 from pyramid_race_server.runtime.notices import Notice
 
@@ -31,6 +32,8 @@ class RoomRouter(Protocol):
 
     async def check(self, code: str, player: str, *, members_only: bool = False) -> None:
         """Raises Denied where `enter` would, so that a mistyped code forfeits no race."""
+
+    async def describe(self, code: str) -> RoomCard: ...
 
     async def enter(self, code: str, connection: Connection, *, watch: bool, resume: bool) -> None:
         """Returns once the snapshot is sent."""

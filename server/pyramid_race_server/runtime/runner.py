@@ -9,12 +9,21 @@ from typing import Literal
 from pyramid_race.protocol import requests, updates
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race_server.rooms import events, racing, schedule, seating
+from pyramid_race_server.rooms.club_roles import ClubRoles
+from pyramid_race_server.rooms.lists import LONGEST_WHOLE
 from pyramid_race_server.rooms.room import Room
 from pyramid_race_server.runtime.broadcaster import Broadcaster
-from pyramid_race_server.runtime.connection import Connection, not_in_room, refusal, refuse_lost
+from pyramid_race_server.runtime.connection import (
+    Connection,
+    Identity,
+    OutgoingMessage,
+    not_in_room,
+    refusal,
+    refuse_lost,
+)
 from pyramid_race_server.runtime.effects import ListRoom, RoomEffects
 from pyramid_race_server.runtime.room_journal import RoomJournal
-from pyramid_race_server.runtime.room_requests import RoomRequests
+from pyramid_race_server.runtime.room_requests import OPEN_TO_SCREENS, RoomRequests
 from pyramid_race_server.runtime.timers import Alarm, Tick
 from pyramid_race_server.services import Services
 from pyramid_race_server.store.entries import Receipt
@@ -22,6 +31,7 @@ from pyramid_race_server.store.entries import Receipt
 log = logging.getLogger(__name__)
 
 TICK_MS = 250
+LARGE_TICK_MS = 1000  # where everyone gets an excerpt
 LOBBY_TICK_MS = 40
 CROWD = 30  # connections from which a lobby, too, gets the slower tick
 
@@ -47,6 +57,7 @@ class RoomRunner:
         services: Services,
         list_room: ListRoom,
         on_gone: Callable[[str], None],
+        now_ms: Callable[[], int],
     ) -> None:
         self.room = room
         self.code = room.state.code
@@ -55,10 +66,11 @@ class RoomRunner:
         journal.owner = self
         self._services = services
         self._on_gone = on_gone
+        self._now_ms = now_ms
         self._holds = Hold(0)
         self._broadcaster = Broadcaster(room, journal.outbox, services.base_url)
         self._requests = RoomRequests(room, journal, self._broadcaster, services)
-        self._effects = RoomEffects(room, services, list_room, self._on_solver_result)
+        self._effects = RoomEffects(room, services, list_room, self._step, self._on_verdict)
         self._alarm = Alarm(services.clock, self.advance)
         self._tick = Tick(services.clock, self._flush)
 
@@ -66,18 +78,24 @@ class RoomRunner:
         """Does whatever is due."""
         self._step(lambda now: None)
 
-    def check_entry(self, player: str) -> None:
+    def check_entry(self, player: str, *, screen: bool = False) -> None:
         """Raises Denied unless the player can enter now."""
         if self.life != "running":
             raise _held()
-        seating.check_entry(self.room, player, self._services.settings.max_room_members)
+        space = self._services.settings.max_room_members - self._broadcaster.screens
+        if not screen:
+            seating.check_entry(self.room, player, space)
+            return
+        seating.check_screen(self.room, player)
+        if len(self.room.state.members) >= space:
+            raise Denied(Code.ROOM_FULL, "this room cannot take more screens")
 
     def enter(self, connection: Connection, *, watch: bool, resume: bool) -> None:
         """Sends a snapshot. Raises as `check_entry` does."""
         identity, broadcaster = connection.identity, self._broadcaster
         player, name = identity.player, identity.name
-        self.check_entry(player)
-        if (older := broadcaster.connections.get(player)) and older is not connection:
+        self.check_entry(player, screen=identity.screen)
+        if (older := broadcaster.connections.get(identity.viewer)) and older is not connection:
             same_tab = older.identity.instance == identity.instance
             # A join can still arrive over a link that its tab has given up.
             outdated = same_tab and older.identity.since > identity.since
@@ -90,9 +108,13 @@ class RoomRunner:
             self.rename(player, name)  # their ghost bears an earlier name
 
         def arrive(now: int) -> None:
-            broadcaster.remove(player)
-            seating.arrive(self.room, player, name, bot=identity.bot, watch=watch, now=now)
-            self._settle(now)  # first, so that the snapshot is the newcomer's first message
+            broadcaster.remove(identity.viewer)
+            if not identity.screen:
+                seating.arrive(self.room, player, name, bot=identity.bot, watch=watch, now=now)
+            if not identity.screen and not identity.restart:
+                racing.end_if_stuck(self.room, player, now)
+            self._settle(now, identity)  # first, so that the snapshot is the first message
+            self._requests.costs.count_snapshot(identity, now)
             broadcaster.add(connection)
             broadcaster.send_snapshot(connection, now)
 
@@ -100,13 +122,14 @@ class RoomRunner:
 
     def remove(self, connection: Connection, part: Callable[[Room, str, int], None]) -> None:
         """`part` is `seating.drop` or `seating.leave`."""
-        player = connection.identity.player
+        identity = connection.identity
 
         def change(now: int) -> None:
-            self._broadcaster.remove(player)
-            part(self.room, player, now)
+            self._broadcaster.remove(identity.viewer)
+            if not identity.screen:
+                part(self.room, identity.player, now)
 
-        if self._broadcaster.connections.get(player) is connection:
+        if self._broadcaster.connections.get(identity.viewer) is connection:
             self._step(change)
 
     def dispatch(self, connection: Connection, request: requests.RoomRequest) -> None:
@@ -114,8 +137,13 @@ class RoomRunner:
             self._services.metrics.refusals[Code.UNAVAILABLE] += 1
             connection.send(refusal(request, _held()))
             return
-        if self._broadcaster.connections.get(connection.identity.player) is not connection:
+        identity = connection.identity
+        if self._broadcaster.connections.get(identity.viewer) is not connection:
             self._requests.refuse(connection, request, not_in_room())
+        elif identity.screen and not isinstance(request, OPEN_TO_SCREENS):
+            self._requests.refuse(
+                connection, request, Denied(Code.FORBIDDEN, "a screen only shows")
+            )
         elif isinstance(request, requests.Move):
             self._move(connection, request)
         else:
@@ -135,9 +163,15 @@ class RoomRunner:
             self.journal.save()
             for shown_as in (player, *room.state.ghosts_of(player)):
                 self._broadcaster.note_name(shown_as)
+            if connection := self._broadcaster.connections.get(player):
+                self._requests.costs.count_rename(connection.identity, now)
 
         if player in self.room.names:
             self._step(change)
+
+    def set_club(self, club: ClubRoles | None) -> None:
+        self.room.club, self._broadcaster.room_changed = club, True
+        self.advance()
 
     def expel(self, player: str) -> None:
         if player in self.room.state.members:
@@ -169,12 +203,30 @@ class RoomRunner:
     def release(self, reason: Hold) -> None:
         def resume(now: int) -> None:
             self.life = "running"
-            self.room.waiting_since = now
-            self.room.absent_since = dict.fromkeys(self.room.absent_since, now)
+            schedule.begin_waits_again(self.room, now)
 
         self._holds &= ~reason
         if self.life == "held" and not self._holds:
             self._step(resume)
+
+    def thaw(self, frozen_at: int) -> None:
+        """The race goes on from where the freeze caught it, after a countdown."""
+
+        def rewind(now: int) -> None:
+            racing.pause(self.room, frozen_at)
+            schedule.begin_waits_again(self.room, now)
+
+        self._step(rewind)
+
+    def abort(self) -> None:
+        """Its commit failed for good. The journal stays as it stood, as after `_fail`."""
+        if self.life != "gone":
+            self._services.metrics.room_failures += 1
+            connections = [*self._broadcaster.connections.values(), *self.journal.discard()]
+            self.stop()
+            failed = OutgoingMessage(updates.Removed(code=self.code, reason="failed"))
+            for connection in connections:
+                connection.send(failed)
 
     def disown(self) -> None:
         """Forgets the room without a word to the store. Its connections look for it anew."""
@@ -206,7 +258,7 @@ class RoomRunner:
         if self.life not in ("running", "held"):
             return
         try:
-            now = self._services.clock.now_ms()
+            now = self._now_ms()
             change(now)
             if self.life in ("running", "held"):
                 self._settle(now)
@@ -214,9 +266,12 @@ class RoomRunner:
         except Exception:
             self._fail()
 
-    def _settle(self, now: int) -> None:
+    def _settle(self, now: int, cause: Identity | None = None) -> None:
+        race = self.room.state.race
         if self.life == "running":
             schedule.advance(self.room, now)
+        if cause and self.room.state.race is not race:
+            self._requests.costs.count_race(cause, now)
         self._report(now)
 
     def _report(self, now: int) -> None:
@@ -228,7 +283,8 @@ class RoomRunner:
         room = self.room
         last_used = now if room.state.live_race else room.last_used
         idle_at = last_used + 1000 * self._services.settings.idle_room_seconds
-        if schedule.is_deserted(room) or (now >= idle_at and self.life == "running"):
+        deserted = schedule.is_deserted(room) and not self._broadcaster.screens
+        if deserted or (now >= idle_at and self.life == "running"):
             self._put_to_sleep(now)
             return
         self._effects.run()
@@ -240,21 +296,23 @@ class RoomRunner:
     def _plan_tick(self, now: int) -> None:
         if self._broadcaster.has_news:
             busy = self.room.state.phase == "racing" or len(self._broadcaster.connections) >= CROWD
-            self._tick.ask(TICK_MS if busy else LOBBY_TICK_MS, now)
+            large = len(self.room.state.seats) > LONGEST_WHOLE
+            self._tick.ask(LARGE_TICK_MS if large else TICK_MS if busy else LOBBY_TICK_MS, now)
 
     def _flush(self) -> None:
         try:
-            self._broadcaster.flush(self._services.clock.now_ms())
+            self._broadcaster.flush(now := self._services.clock.now_ms())
+            self._plan_tick(now)  # excerpts may have been left for later
         except Exception:
             self._fail()
 
-    def _on_solver_result(self) -> None:
-        self._step(lambda now: self._broadcaster.note_member(self.room.state.host or ""))
+    def _on_verdict(self) -> None:
+        self._broadcaster.note_member(self.room.state.host or "")
 
     def _move(self, connection: Connection, move: requests.Move) -> None:
         """Only a game's last move can change a deadline, so only that takes a whole step."""
         try:
-            now = self._services.clock.now_ms()
+            now = self._now_ms()
             if self._requests.move(connection, move, now):
                 self.advance()
             elif self.room.fresh and self._broadcaster.note_move(self.room.fresh.pop()):
@@ -263,11 +321,12 @@ class RoomRunner:
             self._fail()
 
     def _request(self, connection: Connection, request: requests.RoomRequest, now: int) -> None:
-        self.room.last_used = now
-        self.room.newcomers.pop(connection.identity.player, None)
+        if not connection.identity.screen:
+            self.room.last_used = now
+            self.room.newcomers.pop(connection.identity.player, None)
         self._settle(now)  # a deadline that has passed comes before the request
         if self._requests.carry_out(connection, request, now):
-            self._settle(now)
+            self._settle(now, connection.identity)
             self._requests.confirm(connection, request, now)
 
     def _expel(self, player: str, now: int) -> None:
@@ -282,7 +341,8 @@ class RoomRunner:
             if not member.ghost:
                 seating.leave(room, member.player, now)
         room.emit(events.Reopened())
-        room.state.race = None
+        room.state.race = room.state.last_series = None
+        room.state.showing_results = False
         self.journal.checkpoint_due = True
         self._end("closed", keep_invite=keep_invite)
 
@@ -297,6 +357,7 @@ class RoomRunner:
     def _end(self, reason: updates.RemovalReason, *, keep_invite: bool) -> None:
         self.life = "ending"
         self._stop_timers()
+        self._effects.stop()
         self.journal.end(keep_invite=keep_invite)
         self._broadcaster.broadcast(updates.Removed(code=self.code, reason=reason))
         for player in list(self._broadcaster.connections):

@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from pyramid_race.protocol import answers, requests, updates
 from pyramid_race.protocol.codec import BadRequest, Codec
 from pyramid_race.protocol.errors import Close, Code, Denied
-from pyramid_race_server.limits import TokenBucket
+from pyramid_race_server import costs
+from pyramid_race_server.limits import Quota, TokenBucket
 from pyramid_race_server.matchmaking.listings import Listings
 from pyramid_race_server.matchmaking.matchmaker import MatchQueue
 from pyramid_race_server.runtime.connection import Identity, OutgoingMessage, not_in_room, refusal
@@ -29,6 +30,7 @@ _CUT_SHORT = 1011
 _REDIRECT_TRIES = 20
 _SLOW_DOWN_MS = 500  # long enough to earn a good many messages, not just the next
 _NOBODY = Identity("", "")
+_PLAYING = (requests.Create, requests.Queue, requests.PlayDaily)
 _PUBLIC_FEATURES = (
     requests.Queue,
     requests.Browse,
@@ -51,6 +53,7 @@ class Transport(Protocol):
 
     address: str
     codec: Codec
+    cookie: str | None
     round_trip_ms: int
 
     def send(self, outgoing: OutgoingMessage) -> None: ...
@@ -71,7 +74,6 @@ class Session:
     def __init__(
         self,
         transport: Transport,
-        bot_player: str | None,
         *,
         services: Services,
         router: RoomRouter,
@@ -83,7 +85,6 @@ class Session:
         settings = services.settings
         self.transport = transport
         self.send: Callable[[OutgoingMessage], None] = transport.send
-        self.bot_player = bot_player
         self.services = services
         self.router = router
         self.queue = queue
@@ -100,7 +101,6 @@ class Session:
         self._left_room = False  # in the course of the present request
         self._messages = TokenBucket(settings.messages_per_second, 1000, settings.message_burst)
         self._excess: TokenBucket | None = None
-        self._chat: TokenBucket | None = None
         self._backlog: deque[requests.Request | str] | None = None
         self._task: asyncio.Task[None] | None = None
 
@@ -144,17 +144,18 @@ class Session:
             self.close(Close.FLOOD, "too many messages")
         return False
 
-    def count_chat(self, what: str) -> None:
+    def count_chat(self) -> None:
         """For chat, and anything else that a whole room is sent at once. Raises Denied."""
-        per_minute = self.services.settings.chat_per_minute
-        self._chat = self._chat or TokenBucket(per_minute, 60_000, per_minute // 3)
-        if wait_ms := self._chat.take(self.services.clock.now_ms()):
-            raise Denied(Code.TOO_FAST, what, wait_ms)
+        self.charge(self.services.limits.chat)
+
+    def charge(self, quota: Quota, cost: float = 1) -> None:
+        """Raises Denied if the player or their address has used up its share."""
+        quota.take(self.transport.address, self.services.clock.now_ms(), self.identity.player, cost)
 
     def identify(self, identity: Identity) -> None:
         if self.identity is not _NOBODY:
             self.registry.remove(self)
-        self.identity = identity
+        self.identity = replace(identity, address=self.transport.address)
         self.registry.add(self)
 
     def on_notice(self, notice: Notice) -> None:
@@ -221,7 +222,7 @@ class Session:
             if self.room_code is None:
                 raise _hello_first() if self.identity is _NOBODY else not_in_room()
             if isinstance(request, (requests.Say, requests.ReplaceName)):
-                self.count_chat("too much chat")
+                self.count_chat()
             self._check_offered(request)
         except Denied as denied:
             self.refuse(request, denied)
@@ -229,7 +230,9 @@ class Session:
             self.router.dispatch(self.room_code, self, request)
 
     def _check_offered(self, request: requests.Request) -> None:
-        """Raises Denied for what a private server does not offer."""
+        """Raises Denied for what a screen cannot do, or a private server does not offer."""
+        if self.identity.screen and isinstance(request, _PLAYING):
+            raise Denied(Code.FORBIDDEN, "a screen only shows")
         if not self.services.settings.private:
             return
         lists = isinstance(request, requests.Create | requests.Configure) and request.options.public
@@ -266,6 +269,8 @@ class Session:
             elif self.identity is _NOBODY and not isinstance(request, requests.Ping):
                 raise _hello_first()
             self._check_offered(request)
+            if cost := costs.outside_rooms(request):
+                self.charge(self.services.limits.work, cost)
             async with asyncio.timeout(REQUEST_SECONDS):
                 answer = await self._handlers[type(request)](self, request)
             if not isinstance(answer, AnswersItself):
@@ -276,7 +281,7 @@ class Session:
             self._give_up(request, unavailable())
         except Exception:
             log.exception("request failed", extra={"request": type(request).__name__})
-            self.refuse(request, Denied(Code.INTERNAL, "the server failed at that"))
+            self._give_up(request, Denied(Code.INTERNAL, "the server failed at that"))
 
     def _give_up(self, request: requests.Request, denied: Denied) -> None:
         if self._left_room:  # a refusal would leave the client believing that it is in the room

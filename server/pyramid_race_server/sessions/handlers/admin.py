@@ -16,9 +16,9 @@ async def admin(session: Session, request: requests.Admin) -> answers.Rooms | No
     store = session.services.store
     services, now = session.services, session.services.clock.now_ms()
     secret = services.settings.admin_secret
-    services.limits.guesses.check(session.transport.address, now)
+    services.limits.guesses.check(session.transport.address, now, session.identity.player)
     if not secret or not compare_digest(secret.encode(), request.secret.encode()):
-        services.limits.guesses.count(session.transport.address, now)
+        services.limits.guesses.count(session.transport.address, now, session.identity.player)
         raise Denied(Code.FORBIDDEN, "that is not this server's admin secret")
     if request.action == "rooms":
         return answers.Rooms(await session.router.inspect())

@@ -26,16 +26,13 @@ RECOVERY_KEY_LENGTH = 24  # 100 bits, since it never expires and only a fast has
 async def hello(session: Session, request: requests.Hello) -> answers.Welcome:
     services, settings = session.services, session.services.settings
     token, cookie = None, _cookie_hashes(session) if request.cookie else []
-    if session.bot_player:
-        account = Account(session.bot_player, "Bot", banned=False, muted=[])
-    else:
-        name = DEFAULT_NAME if request.name is None else clean_name(request.name)
-        known, token = await _find(session, request.token, cookie)
-        if request.known_only and not known:
-            raise Denied(Code.NO_SUCH_PLAYER, "this server does not know that player")
-        if not session.registry.has_space_for(known.id if known else None):
-            raise Denied(Code.SERVER_FULL, "the server is full; try again in a while")
-        account, token = (known, token) if known else await _enrol(session, name, request.bot)
+    name = DEFAULT_NAME if request.name is None else clean_name(request.name)
+    known, token = await _find(session, request.token, cookie)
+    if request.known_only and not known:
+        raise Denied(Code.NO_SUCH_PLAYER, "this server does not know that player")
+    if not session.registry.has_space_for(known.id if known else None):
+        raise Denied(Code.SERVER_FULL, "the server is full; try again in a while")
+    account, token = (known, token) if known else await _enrol(session, name, request.bot)
     if account.banned:
         session.refuse(request, _banned())
         session.close(Close.BANNED, "banned from this server")
@@ -54,9 +51,8 @@ async def hello(session: Session, request: requests.Hello) -> answers.Welcome:
             screen=request.screen,
         )
     )
-    if not session.bot_player:
-        kind = SyncedDevice if request.sync else Device
-        session.observer = kind(session, account.device, cookie)
+    kind = SyncedDevice if request.sync else Device
+    session.observer = kind(session, account.device, cookie)
     session.transport.greeted()
     return answers.Welcome(
         version=services.version,
@@ -80,7 +76,7 @@ async def hello(session: Session, request: requests.Hello) -> answers.Welcome:
 
 async def rename(session: Session, request: requests.Rename) -> answers.Identity:
     store, player, name = session.services.store, session.identity.player, clean_name(request.name)
-    session.count_chat("too many new names")
+    session.count_chat()
     await store.call(store.players.rename, player, name)
     await session.router.publish(Renamed(player, name))
     return answers.Identity(_player(session), await store.call(store.players.muted, player))
@@ -117,11 +113,15 @@ async def get_recovery_key(session: Session, _: requests.GetRecoveryKey) -> answ
 async def adopt(session: Session, request: requests.Adopt) -> answers.Identity:
     store = session.services.store
     services, clock = session.services, session.services.clock
-    services.limits.guesses.check(session.transport.address, clock.now_ms())
+    services.limits.guesses.check(
+        session.transport.address, clock.now_ms(), session.identity.player
+    )
     token, code_hash = new_token(services.random), hash_secret(clean_code(request.code))
     account = await store.call(store.players.adopt, code_hash, hash_secret(token), clock.wall())
     if account is None:
-        services.limits.guesses.count(session.transport.address, clock.now_ms())
+        services.limits.guesses.count(
+            session.transport.address, clock.now_ms(), session.identity.player
+        )
         raise Denied(Code.BAD_LINK_CODE, "that code or key is unknown, used or expired")
     if account.banned:
         raise _banned()

@@ -31,10 +31,11 @@ async def leaderboard(session: Session, request: requests.GetLeaderboard) -> ans
     return await store.call(store.ratings.leaderboard, request.preset)
 
 
-async def record(services: Services, race: str, address: str) -> Record:
-    """Raises Denied unless the race is over and open."""
+async def record(services: Services, race: str, address: str | None = None) -> Record:
+    """Raises Denied unless the race is over and open. It is a download of the `address`, if any."""
     store = services.store
-    services.limits.downloads.take(address, services.clock.now_ms())
+    if address is not None:
+        services.limits.downloads.take(address, services.clock.now_ms())
     found = None
     try:
         if race.isascii() and race.isalnum():
@@ -51,9 +52,7 @@ async def review(session: Session, request: requests.GetReview) -> AnswersItself
     if session.reviews_pending >= _REVIEWS_AT_ONCE:
         raise Denied(Code.TOO_FAST, "your earlier reviews are not ready yet", retry_ms=1000)
     solver, player = session.services.solver, session.identity.player
-    found = solver.recent_record(request.race) or await record(
-        session.services, request.race, session.transport.address
-    )
+    found = solver.recent_record(request.race) or await record(session.services, request.race)
     if all(racer.seat != request.seat for racer in found.racers):
         raise Denied(Code.NO_SUCH_RACE, "nobody raced in that seat")
 

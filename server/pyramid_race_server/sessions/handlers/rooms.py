@@ -17,7 +17,7 @@ async def create(session: Session, request: requests.Create) -> None:
     if request.ghosts is None:
         spec = factories.lobby(player, request.options)
     else:
-        record = await queries.record(services, request.ghosts, session.transport.address)
+        record = await queries.record(services, request.ghosts)
         players = await store.call(store.races.players, record.id)
         spec = factories.ghost_race(player, request.options, record, players)
     await session.enter_room(await open_room(session, spec), watch=request.watch)
@@ -25,23 +25,22 @@ async def create(session: Session, request: requests.Create) -> None:
 
 async def join(session: Session, request: requests.Join) -> None:
     services, address, code = session.services, session.transport.address, clean_code(request.code)
-    throttled = None
+    player, throttled = session.identity.player, None
     try:
-        services.limits.guesses.check(address, services.clock.now_ms())
+        services.limits.guesses.check(address, services.clock.now_ms(), player)
     except Denied as denied:
         throttled = denied  # but one guesser must not keep a whole class from its own seats
     try:
         if len(code) != CODE_LENGTH or not set(code) <= set(ALPHABET):
             raise no_such_room()
-        await session.router.check(
-            code, session.identity.player, members_only=throttled is not None
-        )
+        await session.router.check(code, player, members_only=throttled is not None)
     except Denied as denied:
         if denied.retry_ms is not None and not session.router.ready:
             _defer(session)
         if denied.code != Code.NO_SUCH_ROOM:
             raise
-        services.limits.guesses.count(address, services.clock.now_ms())
+        if not throttled:  # or a guesser who is already stopped would use up the address's share
+            services.limits.guesses.count(address, services.clock.now_ms(), player)
         raise throttled or denied from None
     await session.enter_room(code, watch=request.watch, resume=request.resume)
 
@@ -55,11 +54,13 @@ async def queue(session: Session, request: requests.Queue) -> None:
     if identity.bot:
         raise Denied(Code.FORBIDDEN, "quick match is for people")
     if request.bots:
+        names = {identity.player: identity.name}
         spec = factories.quick_match(
-            request.preset, {identity.player: identity.name}, request.levels
+            request.preset, names, request.levels, deals=request.deals, retry=request.retry
         )
         await session.enter_room(await open_room(session, spec))
         return
+    await _check_not_racing_elsewhere(session)
     rating = await store.call(store.ratings.of, identity.player, request.preset)
     await session.leave_room()
     await session.queue.join(session, request.preset, rating)
@@ -70,9 +71,21 @@ async def unqueue(session: Session, _: requests.Unqueue) -> None:
 
 
 async def open_room(session: Session, spec: factories.RoomSpec, code: str | None = None) -> str:
-    address = session.transport.address
-    session.services.limits.take_new_room(address, session.services.clock.now_ms())
+    address, services = session.transport.address, session.services
+    services.limits.take_new_room(address, services.clock.now_ms(), session.identity.player)
     return await session.router.open(spec, code, address)
+
+
+async def _check_not_racing_elsewhere(session: Session) -> None:
+    player = session.identity.player
+    codes = {other.room_code for other in session.registry.by_player[player]} - {session.room_code}
+    for code in filter(None, codes):
+        try:
+            card = await session.router.describe(code)
+        except Denied:  # that room has gone
+            continue
+        if player in card.rated_racers:
+            raise Denied(Code.WRONG_PHASE, "you are in a rated race in another tab")
 
 
 def _defer(session: Session) -> None:

@@ -1,0 +1,71 @@
+"""Any page of a room's racers, for those who are sent only an excerpt."""
+
+import unicodedata
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from pyramid_race.protocol import answers, requests
+from pyramid_race.protocol.answers import tag_of
+from pyramid_race_server.rooms import series, views
+from pyramid_race_server.rooms.lists import Lists
+from pyramid_race_server.rooms.room import Room
+
+
+def page(room: Room, lists: Lists, request: requests.GetTable) -> answers.Table:
+    listed = list(_places(room, lists).items())
+    if wanted := _searchable(request.name):
+        listed = [
+            (player, place)
+            for player, place in listed
+            if wanted in _searchable(f"{room.name_of(player)} #{tag_of(player)}")
+        ]
+    rows = [_row(room, *each) for each in listed[request.start : request.start + request.count]]
+    return answers.Table(len(listed), rows, ref=request.ref)
+
+
+def _places(room: Room, lists: Lists) -> dict[str, int]:
+    """By player, in order. Those who have a seat but no place come last."""
+    state, places = room.state, {}
+    if state.phase == "results" and lists.series:
+        places = {total.player: total.place for total in lists.series.totals}
+    elif state.phase != "lobby" and state.race:
+        ranking = lists.ranking
+        places = {state.race.racers[seat].player: ranking.places[seat] for seat in ranking.order}
+    for seat in sorted(state.seats):
+        places.setdefault(state.seats[seat], len(places) + 1)
+    return places
+
+
+def _row(room: Room, player: str, place: int) -> answers.Row:
+    state, member = room.state, room.state.members.get(player)
+    table, race = state.series, None if state.phase == "lobby" else state.race
+    racer = race.seats.get(player) if race else None
+    who = member or racer
+    row = answers.Row(
+        player=player,
+        name=room.name_of(player),
+        tag=tag_of(player),
+        place=place,
+        seat=racer.seat if racer else member.seat if member else None,
+        bot=bool(who and who.bot),
+        ghost=bool(who and who.ghost),
+        connected=room.is_connected(player),
+        ready=bool(member and member.ready),
+        team=(member and member.team) or (table.teams.get(player) if table else None),
+        out=state.options.format == "knockout" and series.is_out(table, player),
+    )
+    if table and state.phase == "results":
+        row = replace(row, total=series.total(table.scores.get(player, ())))
+    if race is None or racer is None:
+        return row
+    score, time_ms = views.visible_score(race, racer.seat, views.everyones_sight(race))
+    cleared = race.runs[racer.seat].best.cleared
+    return replace(row, status=racer.status, cleared=cleared, score=score, time_ms=time_ms)
+
+
+@lru_cache(maxsize=4096)
+def _searchable(text: str) -> str:
+    """Without case or accents, so that "isik" finds "Işık"."""
+    letters = unicodedata.normalize("NFKD", text.strip().casefold().replace("ı", "i"))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
