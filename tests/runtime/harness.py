@@ -206,10 +206,10 @@ class FakeServer:
         self.searches.append(order.rules)
         return self._later(1, found, DEAL)
 
-    def _plan(self, level, game, wanted, done):
+    def _plan(self, bot, wanted, done):
         """Every bot wins, at a move a second."""
-        self.plans.append(level)
-        self._later(1, done, [(move, 1000) for move in WIN.moves[game.moves :]])
+        self.plans.append(bot.level)
+        self._later(1, done, [(move, 1000) for move in WIN.moves[bot.game.moves :]])
 
     def _later(self, delay_ms, callback, result):
         """Returns what cancels it."""

@@ -42,7 +42,7 @@ async def quick_match(server, players):
 async def test_a_player_is_renamed_everywhere_and_namesakes_have_tags(connect):
     host, guest = await lobby_of(connect, 2)
     await guest.request(requests.Rename(name="Racer 1"))
-    await host.wait_until(lambda: host.view.room.seats[1].name == "Racer 1")
+    await host.wait_until(lambda: [each.name for each in host.view.room.seats] == ["Racer 1"] * 2)
     assert len({member.tag for member in host.view.room.seats}) == 2
     assert (await connect("Ignored", token=guest.token)).welcome.player == guest.welcome.player
 

@@ -95,7 +95,7 @@ async def test_a_change_of_options_clears_every_ready(connect):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"players": 101}, "players must be from 1 to 100"),
+        ({"players": 1001}, "players must be from 1 to 1000"),
         ({"time_limit": 0}, "time_limit must be"),
         ({"seed": " "}, "a seed has 1 to 64"),
         ({"deck": "Ac Ac"}, "Ac appears twice"),

@@ -49,7 +49,8 @@ async def test_three_race_in_both_codecs_while_a_fourth_watches_and_all_play_aga
         await racer.ready()
     await cem.wait_until(lambda: cem.racing)
     assert cem.view.room.invite == invite
-    assert cem.game.pyramid == deck_from_seed(f"{WIN.seed}/2")[:28]
+    assert cem.view.race.chosen_deal is None, "the seed has been shown"
+    assert cem.game.pyramid != deck_from_seed(f"{WIN.seed}/2")[:28]
 
 
 @pytest.mark.parametrize(

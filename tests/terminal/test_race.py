@@ -38,7 +38,7 @@ async def test_a_whole_game_by_mouse_ends_in_the_results(server):
                 await screen.shows(f"▏{card_face(card)}")
                 await screen.press("f5")  # any key ends a double click
                 await screen.click_quickly(*screen.find(f"▏{card_face(card)}"), 1)
-        await screen.shows("You cleared it!", "Fair deal", "Penalty", "Rematch")
+        await screen.shows("You cleared it!", "Verified", "Penalty", "Rematch")
         assert screen.client.view.results.standings[0].moves == WIN.end["moves"]
 
 

@@ -259,7 +259,7 @@ async def test_a_hundred_racers_fit_80_by_24(server, connect):
         await screen.press("b", "end")
         await screen.shows("100 Last", "↑↓ +")
         await crowd[0].request(requests.Stop(race=crowd[0].view.race.id))
-        await screen.shows("Place 100 of 100.", "100 ", "Last", "Fair deal")
+        await screen.shows("Place 100 of 100.", "100 ", "Last", "Verified")
 
 
 async def test_an_invite_for_other_machines_has_a_qr_code_and_no_warning():

@@ -5,15 +5,16 @@ from random import Random
 from msgspec.structs import replace
 
 from pyramid_race.cards import HIDDEN, Move
+from pyramid_race.deals import DealKind
 from pyramid_race.game import Game
 from pyramid_race.protocol.options import Level
 from pyramid_race.scoring import to_ms
 from pyramid_race_client.bots.levels import make_strategy
 
 
-def plan_game(level: Level, game: Game) -> list[tuple[Move, int]]:
+def plan_game(level: Level, game: Game, kind: DealKind | None) -> list[tuple[Move, int]]:
     """Each move from here on, with its pause. The strategy is shown only the cards seen so far."""
-    strategy = make_strategy(level, Random())
+    strategy = make_strategy(level, Random(), kind=kind)
     plan: list[tuple[Move, int]] = []
     while True:
         seen = game.deck[: game.seen]

@@ -691,6 +691,7 @@ export interface RacerProgress {
   board?: Board | null;
   time_ms?: number | null;
   place?: number | null;
+  place_in?: number | null;
 }
 export interface Rating {
   preset: Preset;
@@ -985,6 +986,4 @@ export interface You {
   verdict: "not_winnable" | "pending" | "undecided" | "winnable" | null;
   place_in_line?: number | null;
   alias?: string | null;
-  seed?: string | null;
-  deck?: string[] | null;
 }

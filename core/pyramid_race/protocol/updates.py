@@ -102,8 +102,6 @@ class You(Message, frozen=True, kw_only=True):
     verdict: Verdict | None
     place_in_line: int | None = None  # from 1, while waiting for a seat
     alias: str | None = None  # the name that the host has put in place of yours
-    seed: str | None = None  # this and `deck` go only to whoever chose them
-    deck: Deck | None = None
 
 
 class Racer(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -210,6 +208,7 @@ class RacerProgress(Struct, frozen=True, omit_defaults=True, gc=False):
     board: Board | None = None
     time_ms: int | None = None  # parts equal scores; absent where the bonus is hidden
     place: int | None = None  # in an excerpt
+    place_in: int | None = None  # in an excerpt of a knockout, among those who are still in
 
 
 class Progress(Message, frozen=True):

@@ -127,15 +127,12 @@ def you(room: Room, player: str) -> updates.You:
     if player == state.host and state.phase == "lobby" and dealing.chosen:
         verdict = room.verdict[2] if room.verdict and not room.wanted_verdict() else "pending"
     line = line_for_seats(room) if player in state.waiting else []
-    chose = player == dealing.chosen_by
     return updates.You(
         seat=state.members[player].seat,
         waiting=player in state.waiting,
         verdict=verdict,
         place_in_line=line.index(player) + 1 if player in line else None,
         alias=state.aliases.get(player),
-        seed=dealing.seed if chose else None,
-        deck=dealing.fixed.deck if chose and dealing.fixed and dealing.chosen == "deck" else None,
     )
 
 
@@ -218,7 +215,11 @@ def hints(race: Race, racer: Racer) -> tuple[updates.Board, list[str]]:
 
 
 def progress(
-    room: Room, race: Race, seat: int, sight: Sight, place: int | None = None
+    room: Room,
+    race: Race,
+    seat: int,
+    sight: Sight,
+    places: tuple[int | None, int | None] = (None, None),
 ) -> updates.RacerProgress:
     racer, game = race.racers[seat], race.runs[seat].game
     points, time_ms = visible_score(race, seat, sight)
@@ -231,7 +232,7 @@ def progress(
         points,
         None if sight == "opponent" else _board(game, sight),
         time_ms,
-        place,
+        *places,
     )
 
 

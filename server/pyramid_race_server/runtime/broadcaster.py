@@ -139,7 +139,7 @@ class Broadcaster:
                 self.broadcast(reveal)
         if kinds & _TURNING_POINTS:
             self.room_changed = True
-            self._changed_yous.update((room.state.host or "", room.state.dealing.chosen_by or ""))
+            self._changed_yous.add(room.state.host or "")
             feed.flush(now, at_once=True)
             self.flush(now)
 
@@ -215,10 +215,6 @@ class Broadcaster:
                 self.room_changed = self._watchers_changed = True
                 self._changed_yous.update((self._host or "", event.player or ""))
                 self._host = state.host
-            case events.Configured():
-                self.room_changed = True
-                self._changed_yous.update(p for p, y in self._sent_you.items() if y.seed or y.deck)
-                self._changed_yous.add(state.host or "")
             case events.Paused():
                 pass
             case _:

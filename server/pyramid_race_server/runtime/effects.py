@@ -8,7 +8,7 @@ from pyramid_race.deals import Deal, DealOrder
 from pyramid_race.protocol.answers import ListedRoom
 from pyramid_race.protocol.updates import Verdict
 from pyramid_race.rules import Rules
-from pyramid_race_server.bots import Plan
+from pyramid_race_server.bots import BotGame, Plan
 from pyramid_race_server.rooms import racing, views
 from pyramid_race_server.rooms.room import Room
 from pyramid_race_server.rooms.scripts import Scripts
@@ -102,7 +102,8 @@ class RoomEffects:
             self._step(lambda now: racing.plan(room, seat, plan, now) if wanted() else None)
 
         self._planning = True
-        self._services.bots.plan(level, race.runs[seat].game, wanted, planned)
+        kind = None if race.chosen_deal else race.deal.kind
+        self._services.bots.plan(BotGame(level, race.runs[seat].game, kind), wanted, planned)
 
     def _found(self, order: DealOrder, deal: Deal) -> None:
         self._deal.ended()
