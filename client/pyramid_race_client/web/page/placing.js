@@ -4,7 +4,7 @@ const STEP_PX = 6;
 const MARGIN_PX = 4;
 /** What a notice should keep clear of, and how much each matters. */
 const WEIGHTS = {
-  "button, a, input, select, summary, .card, .clock, .qr, .toast": 10,
+  "button, a, input, select, summary, .card, .clock, .qr, .toast, .banner": 10,
   "h1, h2, p, li, label, tr": 1,
 };
 

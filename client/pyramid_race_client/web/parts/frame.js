@@ -12,9 +12,7 @@ import { placeClear } from "../page/placing.js";
 import { saved } from "../page/saved.js";
 import { hasWords, language, LANGUAGES, loadWords, t } from "../page/words.js";
 import { button, choiceGroup, link, tool } from "./controls.js";
-import { rename as renamePlayer } from "./identity.js";
 
-export const rename = renamePlayer;
 export const howTo = lazy(() => import("./how-to-play.js"));
 export const darkSystem = matchMedia("(prefers-color-scheme: dark)");
 
@@ -76,7 +74,7 @@ function linkState() {
   return h(
     ".link-state",
     { role: "status" },
-    text && h("p.toast.waiting", { key: text, mount: placeClear }, text),
+    text && h("p.banner.waiting", { key: text, mount: placeClear }, text),
   );
 }
 

@@ -13,7 +13,7 @@ import { button, CODE_FIELD, entryForm, link, panel } from "../parts/controls.js
 import { frame, wayBack } from "../parts/frame.js";
 import { newPlayerButton, rename, storageWarning } from "../parts/identity.js";
 import {
-  levelChoice as levels,
+  levelChoice,
   presetChoice,
   presetName,
   ruleSentences,
@@ -22,7 +22,6 @@ import { nameOf } from "../parts/wording.js";
 import { DEFAULT_PRESET, PRESETS } from "../protocol.js";
 import { cleanCode } from "../state/routes.js";
 
-export const levelChoice = levels;
 const BOTS = 3;
 /** @type {Changes} */
 const PRACTICE = {
@@ -125,7 +124,7 @@ function gameChoices() {
     h(".stack.tight", null, [
       presetChoice(preset, (chosen) => (saved.preset = chosen)),
       h("p.note", null, ruleSentences(PRESETS[preset]).join(" ")),
-      h("label.row.apart.label", null, t("bots.level"), levels()),
+      h("label.row.apart.label", null, t("bots.level"), levelChoice()),
     ]),
   ]);
 }

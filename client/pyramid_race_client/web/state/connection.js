@@ -90,6 +90,12 @@ export class Connection {
     this.owner.dropped(closeCode);
   }
 
+  /** After a drop that is no fault of the link: the next socket is for another player. */
+  startOver() {
+    this.status = "connecting";
+    this.reason = null;
+  }
+
   /** Sends if connected, and expects no answer. @param {Request} request */
   send(request) {
     if (this.status === "connected") this.#socket?.send(JSON.stringify(request));

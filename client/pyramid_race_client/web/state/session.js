@@ -176,7 +176,9 @@ export class Session {
 
   /** Connects anew if another tab has changed the token. */
   followCredentials() {
-    if (this.credentials.token !== this.#greeted.token) this.connection.drop();
+    if (this.credentials.token === this.#greeted.token) return;
+    this.connection.drop();
+    this.connection.startOver();
   }
 
   /** Shows a legal move at once, and sends it when it can. @param {wire.Move} move */
@@ -238,7 +240,7 @@ export class Session {
 
   /** @param {Parameters<Listener["forgotten"]>[0]} why */
   #forgetPlayer(why) {
-    this.connection.reason = null;
+    this.connection.startOver();
     this.#dropPlayer();
     this.listener.forgotten(why, this.#greeted.token);
   }
