@@ -3,8 +3,8 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.clicking import button, race_by_clicks, wait_for_table
-from tests.browser.pages import menu_item, open_home
+from tests.browser.clicking import SEED, button, race_by_clicks, wait_for_table
+from tests.browser.pages import menu_item, open_home, play_out
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -45,12 +45,27 @@ async def test_a_win_is_a_personal_best_and_ends_the_easy_deals(visitor, connect
     assert (await look_in(page, await connect("Bo"))).options.deals == "no_guess"
 
 
-async def test_practice_is_one_press_and_survives_a_reload(visitor, connect, server):
+async def test_a_first_time_visitor_who_reloads_a_ghost_race_is_back_in_it(
+    visitor, connect, server
+):
+    page, ada = await visitor(), await connect("Ada")
+    await ada.create(seed=SEED, countdown=0)
+    await ada.start()
+    await play_out(ada, ["8c+5h"])
+    await ada.resign()
+    await ada.wait_until(lambda: ada.view.results)
+    await page.goto(f"{server.url}/races/{ada.view.race.id}")
+    await button(page, "Race this deal").click()
+    await page.locator(".countdown").wait_for()
+    await page.reload()
+    server.clock.skip(3)
+    await wait_for_table(page)
+
+
+async def test_practice_is_one_press(visitor, connect, server):
     page = await visitor()
     await page.goto(server.url)
     await menu_item(page, "Practice").click()
-    await wait_for_table(page)
-    await page.reload()
     await wait_for_table(page)
     options = (await look_in(page, await connect("Bo"))).options
     assert (options.players, options.undo, options.hints, options.retry) == (1, True, True, True)

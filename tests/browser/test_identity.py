@@ -118,14 +118,11 @@ async def test_the_cookie_brings_back_a_player_whose_storage_was_cleared(visitor
 async def test_a_token_that_was_saved_before_there_were_cookies_still_counts(
     visitor, connect, server
 ):
-    page, ada = await visitor(), await connect("Ada")
-    await page.goto(f"{server.url}/manifest.webmanifest")
-    for name, value in {"token": ada.token, "name": "Ada", "named": True}.items():
-        await page.evaluate(
-            "([key, text]) => localStorage.setItem(key, text)",
-            [f"pyramid-race:/:{name}", json.dumps(value)],
-        )
-    assert await open_profile(page, server) == f"Ada#{ada.player.tag}"
+    ada = await connect("Ada")
+    values = {"token": ada.token, "name": "Ada", "named": True}
+    items = [{"name": f"pyramid-race:/:{key}", "value": json.dumps(values[key])} for key in values]
+    page = await visitor(storage_state={"origins": [{"origin": server.url, "localStorage": items}]})
+    assert await open_profile(page, server) == f"Ada#{ada.welcome.player.tag}"
 
 
 @pytest.mark.parametrize(

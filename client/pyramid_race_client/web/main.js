@@ -15,7 +15,7 @@ import { cue, unlockSound } from "./page/cues.js";
 import { h, mount, redraw } from "./page/dom.js";
 import { lazy, useStyles } from "./page/lazy.js";
 import { isDialogOpen, notices } from "./page/notices.js";
-import { saved, storageKey } from "./page/saved.js";
+import { saved, storageKey, storageWorks } from "./page/saved.js";
 import { guardTaps } from "./page/taps.js";
 import { guardTyping, hasDrafts } from "./page/typing.js";
 import { closestLanguage, inventName, loadWords, t } from "./page/words.js";
@@ -47,7 +47,6 @@ function lazyScreen(importModule, ...styles) {
 }
 
 const room = lazyScreen(() => import("./screens/room.js"));
-// @ts-ignore
 const guide = lazyScreen(() => import("./screens/guide.js"));
 const projector = lazyScreen(() => import("./screens/projector.js"), "projector");
 const replay = lazyScreen(() => import("./screens/replay.js"), "replay");
@@ -91,9 +90,10 @@ function screen() {
   }
 }
 
-/** After an upgrade of the server, once nobody is racing or typing. */
+/** After an upgrade of the server, at a moment when a reload loses nothing. */
 function reloadIfOutdated() {
-  if (session.shouldReload && !hasDrafts() && !isDialogOpen()) location.reload();
+  if (!session.shouldReload || preparingRace || hasDrafts() || isDialogOpen()) return;
+  if (storageWorks || navigator.cookieEnabled) location.reload();
 }
 
 /** @param {StorageEvent} event */
@@ -118,7 +118,6 @@ followAddress();
 mount(/** @type {Element} */ (document.getElementById("app")), () => [screen(), ...notices()]);
 // Fetched now, so that it is there by the first press.
 room.prefetch();
-import("./parts/input.js").then(({ playByKey }) => addEventListener("keydown", playByKey));
 
 guardTaps();
 guardTyping();

@@ -134,6 +134,19 @@ test("a token that the server does not know is dropped, and makes no namesake", 
   assert.deepEqual([sent("hello")[0].token, sent("join")], [undefined, []]);
 });
 
+test("a name or a mute from another device counts at once", (t) => {
+  const { session, hear } = racing(t);
+  hear({ type: "me", player: { id: "p", name: "Bo" }, muted: ["q"], room: "CODE" });
+  assert.deepEqual([session.credentials.name, session.muted], ["Bo", ["q"]]);
+});
+
+test("a room that removed the player is not offered as a way back", (t) => {
+  const { session, hear } = racing(t);
+  hear({ type: "me", player: WELCOME.player, muted: [], room: "CODE" });
+  hear({ type: "removed", code: "CODE", reason: "kicked" });
+  assert.deepEqual([session.roomElsewhere, session.stake], [null, null]);
+});
+
 test("a hello that is refused for now is sent again on the same socket", (t) => {
   const { session, sockets, sent, hear, greet, wait } = racing(t);
   sockets[0].onclose({ code: 1006 });

@@ -9,6 +9,8 @@ const TEXT_BOX = "textarea, input:not([type=radio], [type=checkbox], [type=range
 const drafts = new Map();
 /** The box being typed in, until a click or a key says that the typing is over. @type {HTMLInputElement | null} */
 let active = null;
+/** The last box whose stray keys were explained. @type {HTMLInputElement | null} */
+let explained = null;
 
 export const hasDrafts = () => [...drafts.values()].some(Boolean);
 
@@ -46,7 +48,8 @@ function catchStrayKey(event) {
   event.preventDefault();
   event.stopPropagation();
   if (key.length === 1) setText(box, box.value + key);
-  if (active && box.dataset.draft) notify(t("typing.kept"));
+  if (active && explained !== box) notify(t("typing.kept"), 8000);
+  explained = box;
 }
 
 /** From here on, a `keydown` listener on the window never hears a key that was meant for a text box. */
@@ -58,7 +61,7 @@ export function guardTyping() {
     if (box.dataset.draft) drafts.set(box.dataset.draft, box.value);
   });
   const stopTyping = (/** @type {Event} */ { target }) => target !== active && (active = null);
-  for (const press of ["pointerdown", "click"]) addEventListener(press, stopTyping, true);
+  for (const type of ["pointerdown", "click", "submit"]) addEventListener(type, stopTyping, true);
   addEventListener("keydown", catchStrayKey, true);
   document.addEventListener("keydown", (event) => {
     if (/** @type {Element} */ (event.target).matches(TEXT_BOX)) event.stopPropagation();

@@ -1,7 +1,6 @@
 // The small pieces that every screen is made of.
 
 /** @import { Child, Props } from "../page/dom.js" */
-/** @import { Named } from "../game/table.js" */
 /** @import { Icon } from "./artwork.js" */
 import { address, go } from "../page/app.js";
 import { h } from "../page/dom.js";
@@ -114,24 +113,6 @@ export const CODE_FIELD = {
   spellcheck: "false",
   class: "code",
 };
-
-/** @param {Named} who */
-export const nameText = (who) => who.name || t("role.anonymous");
-
-/**
- * A name as text, with its tag if someone else goes by it too.
- * @param {Named} who
- * @param {Named[]} others
- */
-export function nameOf(who, others = []) {
-  const shared = others.some(({ name, tag }) => name === who.name && tag !== who.tag);
-  const role = who.ghost ? "ghost" : who.bot && "bot";
-  return h("span.name", null, [
-    h("bdi", { title: nameText(who) }, nameText(who)),
-    shared && h("small.tag", null, `#${who.tag}`),
-    role && h("small.badge", null, t(`role.${role}`)),
-  ]);
-}
 
 /**
  * A table of figures, which scrolls sideways if it must. Its second column heads each row.

@@ -58,20 +58,21 @@ function recoveryKey() {
   ]);
 }
 
-/** @param {string} text */
+/** @param {string} text @returns {Promise<boolean>} Whether the code was used. */
 async function adopt(text) {
-  const adopting = async () => {
+  const agreed = async () => {
     const { races } = await session.ask({ type: "get_profile" });
-    if (races && !(await confirmed("profile.adopt", { name: saved.name, count: races }))) return;
-    if (!(await mayLeave())) return;
-    await session.adopt(plainCode(text));
-    saved.named = true;
-    followAddress();
-    notify(t("profile.adopted", { name: saved.name }));
-    return true;
+    const loss = { name: saved.name, count: races };
+    return (!races || (await confirmed("profile.adopt", loss))) && mayLeave();
   };
   let adopted = false;
-  await attempt("adopt", async () => (adopted = Boolean(await adopting())));
+  await attempt("adopt", async () => {
+    if (!(await agreed())) return;
+    await session.adopt(plainCode(text));
+    adopted = saved.named = saved.taught = true;
+    followAddress();
+    notify(t("profile.adopted", { name: saved.name }));
+  });
   return adopted;
 }
 

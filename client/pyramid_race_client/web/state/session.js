@@ -322,6 +322,8 @@ export class Session {
     if (this.#wanted?.code !== code) return;
     this.#exit();
     this.exclusion = { code, why };
+    // The server takes a while to say so.
+    if (this.me?.room === code && why !== "removed.replaced") this.me.room = null;
   }
 
   #exit() {
