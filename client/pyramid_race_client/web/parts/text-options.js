@@ -5,6 +5,7 @@ import { deckFault } from "../game/deck-fault.js";
 import { screenState, session } from "../page/app.js";
 import { h, redraw } from "../page/dom.js";
 import { explain } from "../page/notices.js";
+import { recall, remember } from "../page/tab-memory.js";
 import { moveName, t } from "../page/words.js";
 import { Denied } from "../state/connection.js";
 
@@ -41,6 +42,7 @@ async function apply(name) {
   const send = async () => {
     try {
       await session.ask({ type: "configure", options: { [name]: text.trim() ? text : null } });
+      if (session.room && name !== "title") remember(session.room.info.code, name, text);
       if (field.typed === text) field.typed = null;
       field.fault = "";
     } catch (error) {
@@ -64,11 +66,14 @@ export const textFaults = () =>
   NAMES.map(fieldOf).map(({ fault }) => fault && h("p.note.loss", null, fault));
 
 /** A field that is applied by Enter and on leaving it. @param {RoomState} room @param {Name} name */
-export function textOption({ info, you }, name) {
+export function textOption({ info }, name) {
   const field = fieldOf(name);
-  const applied = { title: info.title, seed: you.seed, deck: you.deck?.join(" ") }[name];
+  // The server sends a seed or deck to nobody before the race is over, not even back to its host.
+  const chosen = info.chosen_deal === name;
+  const applied = name === "title" ? info.title : chosen ? recall(info.code, name) : null;
   const props = {
     value: field.typed ?? applied ?? "",
+    placeholder: chosen ? t("options.chosen_elsewhere") : null,
     maxlength: LONGEST_TEXT,
     dir: "auto",
     autocomplete: "off",

@@ -3,11 +3,15 @@
 /** @import { RoomState } from "../state/room.js" */
 import { followAddress, session } from "../page/app.js";
 import { h } from "../page/dom.js";
+import { recall, remember } from "../page/tab-memory.js";
 import { hasWords, t } from "../page/words.js";
 import { frame, messageScreen } from "../parts/frame.js";
 import { lobbyScreen } from "./lobby.js";
 import { onOwnTable, raceScreen } from "./race.js";
 import { resultsScreen } from "./results.js";
+
+/** @type {WeakSet<RoomState>} */
+const restored = new WeakSet();
 
 /** Trying again would not help with these. */
 const FINAL = [
@@ -31,15 +35,12 @@ export function notInRoomScreen() {
   );
 }
 
-/** The race whose results this tab showed before it was reloaded. @type {string | null} */
-let shownBeforeReload = history.state?.results ?? null;
-
 /** Keeps someone on the results across a reload, though the room is back in its lobby. @param {RoomState} room */
 function keepResults(room) {
-  room.lingering ??= shownBeforeReload;
-  shownBeforeReload = null;
-  const results = room.lingering;
-  if (history.state?.results !== results) history.replaceState({ results }, "");
+  const { code } = room.info;
+  if (!restored.has(room)) room.lingering ??= recall(code, "results");
+  restored.add(room);
+  remember(code, "results", room.lingering);
 }
 
 export function roomScreen() {
