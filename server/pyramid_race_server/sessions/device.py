@@ -12,11 +12,11 @@ from pyramid_race_server.store.entries import PlayerStatus
 
 # A room drops a member without telling their other devices, so each of them asks now and then.
 ROOM_CHECK_MS = 20_000
-_RETRY_MS = 1000
+_FIRST_RETRY_MS = 1000
 
 
 class Device:
-    """The `Observer` of every session that has a token. It closes when the device signs out."""
+    """The `Observer` of every session. It closes when the device signs out."""
 
     __slots__ = ("cookie", "id", "session")
 
@@ -36,8 +36,6 @@ class Device:
 class SyncedDevice(Device):
     """Also stores the room that it enters, and sends `me`. Both happen in a task of their own."""
 
-    __slots__ = ("_due", "_entered", "_me", "_outdated", "_player", "_status", "_timer", "_working")
-
     def __init__(self, session: Session, id: bytes, cookie: list[bytes]) -> None:
         super().__init__(session, id, cookie)
         self._player = session.identity.player
@@ -46,6 +44,7 @@ class SyncedDevice(Device):
         self._me: answers.Me | None = None
         self._entered: str | None = None  # a room that is yet to be stored
         self._timer: Timer | None = None
+        self._retry_ms = _FIRST_RETRY_MS
         self._due = self._working = False
         self._update()
 
@@ -77,6 +76,11 @@ class SyncedDevice(Device):
         clock = self.session.services.clock
         self._timer = None if delay_ms is None else clock.call_later(delay_ms, self._update)
 
+    def _retry(self) -> None:
+        """Ever less often, so that a server in trouble is not kept busy by it."""
+        self._update_in(self._retry_ms)
+        self._retry_ms = min(2 * self._retry_ms, ROOM_CHECK_MS)
+
     async def _work(self) -> None:
         try:
             while self._due and self._in_use:
@@ -86,7 +90,7 @@ class SyncedDevice(Device):
                     self._send_me(status, await self._true_room(status.room))
         except Denied:
             self._outdated = True
-            self._update_in(_RETRY_MS)
+            self._retry()
         finally:
             self._working = False
 
@@ -134,8 +138,10 @@ class SyncedDevice(Device):
             self._me = me
             self.session.send(OutgoingMessage(me))
         if status.room != room:
-            self._update_in(_RETRY_MS)
-        elif code_ms > 0:
+            self._retry()
+            return
+        self._retry_ms = _FIRST_RETRY_MS
+        if code_ms > 0:
             self._update_in(min(code_ms, ROOM_CHECK_MS))
         else:
             self._update_in(ROOM_CHECK_MS if room else None)

@@ -179,7 +179,7 @@ async def _find(
 
 
 def _cookie_hashes(session: Session) -> list[bytes]:
-    cookie = getattr(session.transport, "cookie", None)
+    cookie = session.transport.cookie
     return [hash_secret(value) for value in cookie.split(".")] if cookie else []
 
 
@@ -191,8 +191,7 @@ async def _tie_cookie(session: Session, account: Account, cookie: list[bytes]) -
 
 
 def _device(session: Session) -> Device:
-    if not isinstance(session.observer, Device):
-        raise Denied(Code.FORBIDDEN, "the server's own bots have no identity")
+    assert isinstance(session.observer, Device)  # since its hello
     return session.observer
 
 
