@@ -150,3 +150,6 @@ def test_a_reconnect_repeats_the_whole_place_in_the_queue_unless_it_was_left():
     grant(requests.Leave())
     assert conversation.queued is None
     assert isinstance(reconnect(), requests.Hello)
+    grant(queue, answers.Queued("hard", False))
+    conversation.receive(updates.Removed(code="", reason="replaced"))
+    assert isinstance(reconnect(), requests.Hello)

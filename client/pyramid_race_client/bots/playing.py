@@ -20,9 +20,9 @@ async def play_game(
     client: Client, level: Level, *, pace: float | None = None, deck: Deck | None = None
 ) -> None:
     """Plays the game that the client has, to its end. `pace` replaces the level's human pauses."""
-    strategy, loop = make_strategy(level, Random(), deck), asyncio.get_running_loop()
-    race = client.view.race
+    race, loop = client.view.race, asyncio.get_running_loop()
     assert race
+    strategy = make_strategy(level, Random(), deck, kind=race.deals)
     while _racing_in(client, race.id):
         began = loop.time()
         move = await loop.run_in_executor(_thinking, strategy.choose, client.game)

@@ -131,6 +131,8 @@ class Conversation:
                 self._answer(message)
             case updates.Snapshot():
                 self._snapshot(message)
+            case updates.Removed(code=""):  # another connection took the place in the queue
+                self._ticket = self.queued = None
             case updates.Removed():
                 if self.view and self.view.room.code == message.code:
                     self._exit_room(message)
