@@ -1,6 +1,7 @@
 import asyncio
 from functools import partial
 
+import pytest
 from websockets.frames import Frame, Opcode
 
 from pyramid_race_client.load.driver import Driver, Shape
@@ -23,6 +24,20 @@ async def test_rooms_race_again_and_spectators_are_timed():
             assert tally.moves == metrics.moves
             assert metrics.races >= 2
             assert tally.spectator_lags.percentile_ms(100) > 0
+
+
+@pytest.mark.parametrize("brief", [False, True])
+async def test_a_room_that_gets_excerpts_races_again(brief):
+    async with running_server(messages_per_second=5000, max_per_address=0) as server:
+        size = 33 if brief else 101
+        shape = Shape(1, size, spectators=1, pace=0.002)
+        driver = Driver(shape, partial(RacingRoom, server.url, size, brief=brief))
+        async with driver.connected():
+            await driver.start()
+            while server.services.metrics.races < 1 or not driver.rooms[0].racers[-1].game:
+                await driver.play(0.1)
+
+            assert not driver.tally.errors
 
 
 async def test_a_server_that_goes_away_is_an_error_for_each_connection():

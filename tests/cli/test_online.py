@@ -1,16 +1,19 @@
+import asyncio
 import json
 import sys
 from urllib.parse import urlsplit
 
 import pytest
 
+from pyramid_race_cli.results import print_results
 from pyramid_race_client import Client
 from tests.cli.running import finish, run, start
+from tests.client.crowds import crowd_in, resign_all
 from tests.games import WIN
 from tests.needs import ROOT, need_program
 from tests.ports import free_port
-from tests.racing import begin, play
-from tests.serving import COMMAND, ServerProcess, fetch
+from tests.racing import begin, play, race_of
+from tests.serving import COMMAND, ServerProcess, fetch, running_server
 
 
 async def two_bots_race(url, tmp_path, command=COMMAND):
@@ -64,6 +67,49 @@ async def test_a_bot_that_hosts_starts_once_the_people_are_ready(server, connect
     await person.wait_for_start()
     await person.resign()
     assert len((await finish(bot)).lines[0]["standings"]) == 2
+
+
+async def test_a_bot_that_hosts_starts_each_round_where_only_the_host_may(server, connect):
+    lobby = ("--players", 2, "--rounds", 2, "--start-by", "host", "--countdown", 0)
+    bot = await start("bot", "--server", server.url, "--pace", 0, "--json", *lobby)
+    person = await connect()
+    await person.join(json.loads(await bot.stdout.readline())["invite"])
+    for _ in range(2):
+        await person.wait_until(lambda: person.racing)
+        await person.resign()
+        await person.wait_for_results()
+        await person.ready()
+    first, second = (await finish(bot)).lines
+    assert first["report"] == second["report"] == person.view.results.report is not None
+
+
+async def test_bot_and_watch_print_every_standing_of_a_large_race():
+    async with running_server(max_per_address=0) as server:
+        lobby = ("--players", 200, "--countdown", 0)
+        bot = await start("bot", "--server", server.url, "--pace", 0, "--json", *lobby)
+        invite = json.loads(await bot.stdout.readline())["invite"]
+        async with crowd_in(invite, 110) as crowd:
+            watcher = await start("watch", invite, "--json")
+            while b"snapshot" not in await watcher.stdout.readline():
+                pass
+            watched = asyncio.create_task(finish(watcher))
+            await asyncio.gather(*(client.ready() for client in crowd[:-1]))
+            assert crowd[-1].view.room.phase == "lobby"
+            await crowd[-1].ready()
+            await resign_all(crowd)
+            (result,) = (await finish(bot)).lines
+            assert (await watched).lines[-1] == result
+            assert len(crowd[0].view.results.standings) < len(result["standings"]) == 111
+
+
+async def test_results_that_stay_an_excerpt_say_so(server, connect, capsys):
+    (racer,) = await race_of(connect, 1)
+    await racer.resign()
+    results = await racer.wait_for_results()
+    await print_results(results, 500, f"{server.url}/gone", as_json=True)
+    assert {"excerpt": True, "count": 500}.items() <= json.loads(capsys.readouterr().out).items()
+    await print_results(results, 500, f"{server.url}/gone", as_json=False)
+    assert "1 of the 500 racers" in capsys.readouterr().out
 
 
 async def test_no_server_no_room_and_a_taken_port_are_plain_lines(server):

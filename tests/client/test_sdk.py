@@ -6,10 +6,11 @@ from pyramid_race import HIDDEN, IllegalMove
 from pyramid_race.protocol import answers, requests, updates
 from pyramid_race.protocol.codec import JSON
 from pyramid_race_client import Client, Disconnected, View
-from tests.games import WIN
+from tests.client.crowds import crowd_in
+from tests.games import LOSS, WIN
 from tests.ports import free_port
 from tests.proxy import Proxy
-from tests.racing import begin, lobby_of, play, race_of, watcher_of
+from tests.racing import begin, denied, lobby_of, play, race_of, watcher_of
 from tests.serving import running_server
 
 
@@ -135,6 +136,67 @@ def test_what_only_a_later_server_knows_is_ignored():
     you = b'{"type": "you", "seat": 1, "waiting": false, "verdict": null}'
     snapshot = JSON.decode_message(b'{"type": "snapshot", "messages": [{"type": "new"}, %s]}' % you)
     assert snapshot.messages == [updates.You(seat=1, waiting=False, verdict=None)]
+
+
+@pytest.mark.parametrize(("restart", "status"), [(False, "stuck"), (True, "racing")])
+async def test_a_dead_end_ends_the_game_unless_the_client_knows_restart(connect, restart, status):
+    racer = await connect(restart=restart)
+    await racer.create(players=1, countdown=0, retry=True, **LOSS.options)
+    await begin([racer])
+    await play(racer, LOSS.moves)
+    assert (racer.game.status, racer.racing) == ("stuck", status == "racing")
+    if restart:
+        answer = racer.play("restart")
+        assert (racer.game.cleared, HIDDEN in racer.game.stock) == (0, False)
+        assert await answer
+
+
+async def test_hints_win_a_deal_that_needs_no_guess(connect):
+    (racer,) = await race_of(connect, 1, None, hints=True)
+    while racer.racing:
+        await racer.play((await racer.hint()).move)
+        assert racer.warning is None
+    assert racer.game.status == "won"
+
+
+async def test_an_unsafe_removal_leaves_a_warning(connect):
+    (racer,) = await race_of(connect, 1, LOSS, hints=True)
+    warned = []
+    for move in LOSS.moves:
+        await racer.play(move)
+        warned += [(move, racer.warning.move)] if racer.warning else []
+    assert warned and all(move == named for move, named in warned)
+
+
+async def test_a_follower_of_a_large_race_is_still_following_after_a_reconnect():
+    async with (
+        running_server(max_per_address=0) as server,
+        Proxy(server.url) as proxy,
+        Client(server.url) as host,
+        Client(proxy.url, brief=True, screen=True) as screen,
+        crowd_in(await host.create(players=50, countdown=0), 40) as crowd,
+    ):
+        await screen.join(host.view.room.invite)
+        await begin([host, *crowd])
+        last = (await screen.table(40, 1)).rows[0]
+        await screen.request(requests.Follow(player=last.player))
+        proxy.cut()
+        await screen.wait_until(lambda: not screen.online)
+        await screen.wait_until(lambda: screen.online)
+        await screen.wait_until(lambda: last.seat in screen.view.progress)
+        assert len(screen.view.live_standings()) < screen.view.racer_count == 41
+
+
+async def test_devices_keep_in_step_until_one_signs_out(connect):
+    phone, laptop = await connect(sync=True), await connect("Other", sync=True)
+    key = await phone.query(requests.GetRecoveryKey(), answers.RecoveryKey)
+    await laptop.request(requests.Adopt(code=key.key))
+    await laptop.request(requests.Rename(name="Grace"))
+    await phone.wait_until(lambda: phone.welcome.player.name == "Grace")
+    assert phone.me.has_recovery_key
+    with denied("no_such_player"):
+        await laptop.request(requests.SignOut())
+        await laptop.wait_until(lambda: False)
 
 
 async def test_a_queue_is_joined_again_after_a_reconnect(connect, proxy):
