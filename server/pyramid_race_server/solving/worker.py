@@ -19,8 +19,8 @@ from pyramid_race_server.solving import jobs
 _Result = TypeVar("_Result")
 _Arguments = TypeVarTuple("_Arguments")
 
-# A cancelled job may run this much longer, since a new process would cost more.
-_GRACE_SECONDS = 0.2
+# A cancelled job may run this much longer, since a new process would cost as much.
+_GRACE_SECONDS = 0.3
 
 if sys.platform == "win32":
     _CREATION_FLAGS = subprocess.BELOW_NORMAL_PRIORITY_CLASS  # elsewhere it lowers its own
