@@ -37,13 +37,13 @@ test("a short list keeps the viewer, the leader and the viewer's neighbours", ()
   assert.deepEqual(kept, ["abcd", "abcd", "aefg", "abgh"]);
 });
 
-test("the cut counts only those still in, and an excerpt claims no more than it shows", () => {
+test("the cut counts only those who are still in", () => {
   const lines = [{ place: 1, out: true }, ...[2, 3, 3, 5].map((place) => ({ place }))];
   const sides = lines.slice(1).map((you) => sideOfCut(you, lines, 2));
   assert.deepEqual(sides, ["above", "level", "level", "below"]);
-  const excerpt = [1, 2, 213, 214].map((place) => ({ place }));
-  const cuts = [214, 213, 3].map((advancing) => sideOfCut(excerpt[3], excerpt, advancing));
-  assert.deepEqual(cuts, ["above", null, "below"]);
+  const excerpt = [{ place: 1 }, { place: 214, place_in: 90 }];
+  const cuts = [90, 89].map((advancing) => sideOfCut(excerpt[1], excerpt, advancing));
+  assert.deepEqual(cuts, ["above", "below"]);
 });
 
 test("an excerpt replaces the racers, and forgets the progress of those who left it", () => {

@@ -60,20 +60,20 @@ export function around(lines, yours, room) {
 }
 
 /**
- * Where a racer who is still in a knockout stands against its cut. An excerpt does not say how
- * many of those ahead are out already, so it cannot always tell.
- * @template {{place: number, out?: boolean}} T
+ * Where a racer who is still in a knockout stands against its cut. Those who are out take up
+ * no place, so an excerpt gives `place_in`, the place among those still in.
+ * @template {{place: number, place_in?: number | null, out?: boolean}} T
  * @param {T} you
  * @param {T[]} lines
  * @param {number} advancing
- * @returns {"above" | "level" | "below" | null}
+ * @returns {"above" | "level" | "below"}
  */
 export function sideOfCut(you, lines, advancing) {
   const stillIn = lines.filter(({ out }) => !out);
-  const ahead = stillIn.filter(({ place }) => place < you.place).length;
+  const ahead = you.place_in
+    ? you.place_in - 1
+    : stillIn.filter(({ place }) => place < you.place).length;
   const level = stillIn.filter(({ place }) => place === you.place).length;
-  const unlisted = you.place - 1 - lines.filter(({ place }) => place < you.place).length;
   if (ahead >= advancing) return "below";
-  if (ahead + unlisted + level <= advancing) return "above";
-  return unlisted ? null : "level";
+  return ahead + level <= advancing ? "above" : "level";
 }

@@ -24,7 +24,7 @@ import { CARDS, HIDDEN, PYRAMID_SIZE, SPOTS } from "./game.js";
  * A racer at one moment of a live race or a replay. `cleared` is their standing, the most that they
  * have had cleared, while `gone` and `table` show their cards as they lie now.
  * @typedef {Named & {seat: number, status: RacerStatus, connected: boolean, cleared: number,
- *   gone: number, table: Table | null, place?: number, player?: string,
+ *   gone: number, table: Table | null, place?: number, place_in?: number | null, player?: string,
  *   ending?: Results["ending"]}} Entry
  */
 

@@ -198,7 +198,7 @@ function skipAhead(room, race) {
   const { id, options } = race.info;
   const { seats, excerpt } = room.info;
   /** @type {Request} */
-  const stop = { type: "stop", race: id };
+  const stop = { type: "stop", race: id, play_out: true };
   const again = () => request(stop, { type: "rematch", race: id }, { type: "start" });
   const people = seats.filter(({ ghost, level }) => !ghost && !level);
   const alone = session.isHost && people.length === 1 && !excerpt && !room.watchers.waiting;

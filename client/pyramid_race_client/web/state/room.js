@@ -132,9 +132,9 @@ export class RaceState {
   #entry(racer) {
     const progress = this.progress.get(racer.seat);
     const { status = "racing", connected = true, gone = 0, score = 0 } = progress ?? {};
-    const { time_ms, place } = progress ?? {};
+    const { time_ms, place, place_in } = progress ?? {};
     const table = progress ? this.#table(progress) : null;
-    const figures = { cleared: clearedIn(score), gone, score, time_ms, place };
+    const figures = { cleared: clearedIn(score), gone, score, time_ms, place, place_in };
     return { ...racer, ...figures, status, connected, table, ending: this.results?.ending };
   }
 
