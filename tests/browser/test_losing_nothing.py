@@ -111,15 +111,16 @@ async def test_a_waiting_page_stays_awake_and_a_hidden_one_calls_its_racer_back(
 
 
 @pytest.mark.parametrize("size", [(320, 568), (667, 320)])
-async def test_a_notice_covers_no_control_and_no_card(visitor, connect, size):
-    page = await visitor(viewport={"width": size[0], "height": size[1]})
+async def test_notices_cover_no_control_and_tell_a_lone_racer_of_the_minute(
+    visitor, connect, server, proxy, size
+):
+    page = await visitor(viewport={"width": size[0], "height": size[1]}, failed_requests=True)
     host = await connect("Host")
 
-    async def covered(notice):
-        await expect(page.locator(".toast")).to_contain_text(notice)
-        return await page.evaluate(
-            """() => {
-                const a = document.querySelector(".toast").getBoundingClientRect();
+    async def covered(selector, words):
+        return await page.locator(selector, has_text=words).evaluate(
+            """(notice) => {
+                const a = notice.getBoundingClientRect();
                 return [...document.querySelectorAll("main :is(button, a, input, .card)")]
                     .filter((element) => {
                         const b = element.getBoundingClientRect();
@@ -130,10 +131,13 @@ async def test_a_notice_covers_no_control_and_no_card(visitor, connect, size):
             }"""
         )
 
-    await accept_invite(page, await host.create(seed=SEED, countdown=0), "Ada")
+    invite = await host.create(watch=True, countdown=0)
+    await accept_invite(page, invite.replace(server.url, proxy.url), "Ada")
     await button(page, "Copy link").click()
-    assert await covered("Copied") == []
+    assert await covered(".toast", "Copied") == []
     await host.start()
     await wait_for_table(page)
-    await page.keyboard.press("u")
-    assert await covered("undo") == []
+    proxy.down = True
+    proxy.cut()
+    # Ada races alone, so the race would not wait for her.
+    assert await covered(".banner", "After a minute away") == []

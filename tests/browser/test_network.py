@@ -203,14 +203,6 @@ async def test_the_first_load_is_under_150_kib_and_all_from_this_server(visitor,
     assert sum(size for _, size in loads) < 150 * 1024
 
 
-async def test_someone_who_races_alone_is_told_of_the_minute(visitor, connect, proxy):
-    page, host = await visitor(failed_requests=True), await connect("Host")
-    await start_race(page, host, through=proxy.url, watch=True)
-    proxy.down = True
-    proxy.cut()
-    await expect(page.locator(".link-state")).to_contain_text("After a minute away")
-
-
 async def test_an_upgraded_server_reloads_the_page_once_the_race_is_over(
     visitor, connect, server, proxy
 ):

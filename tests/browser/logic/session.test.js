@@ -147,6 +147,16 @@ test("a room that removed the player is not offered as a way back", (t) => {
   assert.deepEqual([session.roomElsewhere, session.stake], [null, null]);
 });
 
+test("a place in the queue that another tab took is not asked for again", (t) => {
+  const { session, sockets, failures, hear, sent, greet, wait } = racing(t);
+  hear({ type: "queued", preset: "beginner" });
+  hear({ type: "removed", code: "", reason: "replaced" });
+  sockets[0].onclose({ code: 1006 });
+  wait(250);
+  greet();
+  assert.deepEqual([session.queued, sent("queue"), failures], [null, [], ["queued_elsewhere"]]);
+});
+
 test("a hello that is refused for now is sent again on the same socket", (t) => {
   const { session, sockets, sent, hear, greet, wait } = racing(t);
   sockets[0].onclose({ code: 1006 });

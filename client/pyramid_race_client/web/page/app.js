@@ -25,8 +25,8 @@ const underway = new Set();
 const ENTERING = ["create", "play_daily"];
 
 export const projecting = route.screen === "projector";
-// A projector changes nothing that this browser has saved.
-const credentials = projecting ? { token: null, name: "" } : saved;
+// A projector shows its owner's token, for a locked room, and changes nothing that is saved.
+const credentials = projecting ? { token: saved.token, name: "" } : saved;
 
 export const session = new Session(
   () => new WebSocket(new URL("ws", root).href.replace(/^http/, "ws"), "pyramid.v1.json"),

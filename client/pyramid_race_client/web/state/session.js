@@ -209,6 +209,11 @@ export class Session {
       case "snapshot":
         return this.#restore(message.messages);
       case "removed":
+        // Without a code, it is the place in the queue that another tab has taken.
+        if (!message.code) {
+          this.queued = null;
+          return this.listener.failed(new Denied("queued_elsewhere"));
+        }
         return this.#exclude(message.code, `removed.${message.reason}`);
       case "moved":
       case "refused":
