@@ -100,7 +100,7 @@ async def test_the_daily_deal_has_one_try_a_result_to_share_and_opens_the_next_d
     await expect(button(page, "Play today's deal")).to_have_count(0)
     await button(page, "Copy my result").click()
     shared = await page.evaluate("navigator.clipboard.readText()")
-    assert re.fullmatch(r"Pyramid Race · Daily deal [\d-]+\n⬜{7} 0/28 · 0:00\n\S+/\?daily", shared)
+    assert re.fullmatch(r"Pyramid Race · Daily deal [\d-]+\n⬜{7} 0/28\n\S+/\?daily", shared)
 
     server.clock.skip(86_400)
     await page.reload()

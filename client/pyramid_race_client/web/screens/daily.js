@@ -6,6 +6,7 @@ import { matchesCommitment } from "../game/proof.js";
 import { attempt, go, mayLeave, request, screenData, screenState, session } from "../page/app.js";
 import { h, redrawIn } from "../page/dom.js";
 import { clockTime, date, number, t } from "../page/words.js";
+import { icon } from "../parts/artwork.js";
 import { button, copy, figures, link, panel, pending } from "../parts/controls.js";
 import { frame } from "../parts/frame.js";
 import { shareable } from "../parts/invite.js";
@@ -23,8 +24,13 @@ function shareText({ day, rules, streak = 0 }, { cleared, time_ms }) {
   const goal = goalSize(rules);
   const filled = Math.floor((7 * cleared) / goal);
   const bar = "🟨".repeat(filled) + "⬜".repeat(7 - filled);
-  const run = streak > 1 ? ` · 🔥 ${t("daily.streak", { count: streak })}` : "";
-  return `Pyramid Race · ${t("daily")} ${day}\n${bar} ${cleared}/${goal} · ${clockTime(time_ms)}${run}\n${shareable("?daily")}`;
+  const facts = [
+    `${bar} ${cleared}/${goal}`,
+    cleared > 0 && clockTime(time_ms),
+    streak > 1 && `🔥 ${t("daily.streak", { count: streak })}`,
+  ];
+  const heading = `Pyramid Race · ${t("daily")} ${day}`;
+  return [heading, facts.filter(Boolean).join(" · "), shareable("?daily")].join("\n");
 }
 
 /** @param {Daily} daily */
@@ -40,13 +46,11 @@ function dayTable({ table, yours, entrants }) {
       result.race ? link(`races/${result.race}`, null, name) : name,
     ];
     return {
-      cells: [...cells, result.cleared, clockTime(result.time_ms, 2), number(result.score)],
+      cells: [...cells, result.cleared, result.cleared ? clockTime(result.time_ms, 2) : "–"],
       yours: isYours(result),
     };
   });
-  const headings = ["place", "name", "cleared", "time", "score"].map((column) =>
-    t(`column.${column}`),
-  );
+  const headings = ["place", "name", "cleared", "time"].map((column) => t(`column.${column}`));
   return [
     figures(t("daily.table"), headings, rows),
     h("p.note", null, t("daily.entrants", { count: entrants })),
@@ -99,7 +103,8 @@ function yourTry(daily, leftMs, reload) {
       h(
         "p.streak",
         null,
-        h("b", null, `🔥 ${t("daily.streak", { count: streak })}`),
+        icon("bolt"),
+        h("b", null, t("daily.streak", { count: streak })),
         tried === "no" && ` ${t("daily.keep_streak")}`,
       ),
     h("p.note", null, ruleSentences(rules).join(" ")),

@@ -12,12 +12,7 @@ import { face, icon } from "../parts/artwork.js";
 import { button, CODE_FIELD, entryForm, link, panel } from "../parts/controls.js";
 import { frame, wayBack } from "../parts/frame.js";
 import { newPlayerButton, rename, storageWarning } from "../parts/identity.js";
-import {
-  levelChoice,
-  presetChoice,
-  presetName,
-  ruleSentences,
-} from "../parts/presets.js";
+import { levelChoice, presetChoice, presetName, ruleSentences } from "../parts/presets.js";
 import { nameOf } from "../parts/wording.js";
 import { DEFAULT_PRESET, PRESETS } from "../protocol.js";
 import { cleanCode } from "../state/routes.js";
@@ -185,7 +180,7 @@ function offer() {
   return h(".offer", null, [
     h("p", null, t("home.learn.ask")),
     h(".row", null, [
-      link("?learn", { class: "button" }, icon("play"), t("home.learn")),
+      link("?learn", { class: "button" }, t("home.learn")),
       h("button.text-button", { onclick: () => (saved.taught = true) }, t("home.learn.skip")),
     ]),
   ]);

@@ -53,7 +53,7 @@ function pastRace(past) {
       `${past.place}/${past.racers}`,
       title,
       `${past.cleared}/${goalSize(past.rules)}`,
-      clockTime(past.time_ms, 2),
+      past.cleared ? clockTime(past.time_ms, 2) : "–",
     ],
   };
 }
