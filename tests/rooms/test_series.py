@@ -1,7 +1,8 @@
 from pyramid_race.protocol.errors import Code
 from pyramid_race.protocol.options import Changes
 from pyramid_race.protocol.requests import Configure, Rematch, ReplaceName, Stand
-from tests.rooms.harness import denied
+from pyramid_race_server.rooms import views
+from tests.rooms.harness import DEAL, denied
 
 
 def play_round(table, *scorers, gap=0):
@@ -90,3 +91,23 @@ def test_the_host_can_replace_a_name_that_is_left_only_in_the_totals(lobby):
     play_round(table)
     table.ask("Ada", ReplaceName("Rude", "Guest"))
     assert [total.name for total in table.view.series.totals] == ["Ada", "Guest"]
+
+
+def test_a_hosts_seed_is_shown_only_after_the_last_round_and_then_deals_no_more(lobby):
+    table = lobby("Ada", "Bo", rounds=2, seed="giza")
+    play_round(table)
+    assert (views.reveal(table.room, table.race).seed, table.finished[0].record.seed) == (
+        None,
+        None,
+    )
+    play_round(table)
+    assert views.reveal(table.room, table.race).seed == table.finished[1].record.seed == "giza/2"
+    table.start()
+    assert (table.race.chosen_deal, table.race.deal) == (None, DEAL)
+
+
+def test_a_seed_is_shown_and_dropped_when_the_host_ends_its_series_early(lobby):
+    table = lobby("Ada", rounds=3, seed="giza")
+    play_round(table)
+    table.stop()
+    assert (views.reveal(table.room, table.race).seed, table.view.chosen_deal) == ("giza", None)

@@ -145,7 +145,10 @@ class FakeServer:
         self.boot()
 
     def boot(self, **settings):
-        """A new manager on the same store."""
+        """A new manager on the same store. Any earlier one is killed."""
+        if hasattr(self, "manager"):
+            for runner in list(self.manager.rooms.values()):
+                runner.stop()
         settings = Settings(**settings)
         self.services = Services(
             settings=settings,

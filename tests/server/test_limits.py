@@ -243,3 +243,40 @@ async def test_a_stopped_server_leaves_no_task_behind():
         await begin([host])
     await asyncio.sleep(0)
     assert asyncio.all_tasks() == before
+
+
+async def test_one_guesser_is_stopped_long_before_the_others_at_its_address(raw):
+    host, guesser = await raw("Host"), await raw("Guesser")
+    await host.ask("create")
+    code = (await host.until("room"))["code"]
+    answers = [await guesser.code_of("join", code="FFFFFFFF") for _ in range(100)]
+    assert answers == ["no_such_room"] * 30 + ["too_fast"] * 70
+    assert await (await raw("Pupil")).code_of("join", code=code) is None
+
+
+@limited(work_per_minute=10)
+async def test_requests_outside_rooms_share_a_players_work_over_all_their_connections(raw):
+    first = await raw("Ada")
+    second = await raw("Ada", token=first.welcome["token"])
+    assert {await first.code_of("get_profile") for _ in range(15)} == {None}
+    refusal = await second.ask("get_leaderboard")
+    assert refusal["code"] == "too_fast" and refusal["retry_ms"] > 0
+    assert await (await raw("Bo")).code_of("get_profile") is None
+
+
+async def test_a_hundred_at_one_address_all_race_bots(connect):
+    pupils = [await connect(f"Pupil {number}") for number in range(100)]
+    await asyncio.gather(*(pupil.request(requests.Queue(bots=True)) for pupil in pupils))
+    for pupil in pupils:
+        await pupil.wait_until(lambda pupil=pupil: pupil.view.race)
+        assert len(pupil.view.race.racers) == 4
+
+
+async def test_a_fault_after_a_request_has_left_its_room_closes_the_connection(
+    server, raw, monkeypatch
+):
+    client = await raw("Ada")
+    await client.ask("create")
+    monkeypatch.setattr(server.manager, "enter", None)
+    await client.send("create")
+    assert await close_code(client) == 1011

@@ -1,0 +1,96 @@
+"""No room, client or freeze harms the others."""
+
+import pytest
+
+from pyramid_race.protocol.answers import Error, Ok
+from pyramid_race.protocol.requests import AddBot, Ready, Start, Stop
+from pyramid_race.protocol.updates import Clock, Moved, Race, Removed, Results, Room
+from pyramid_race_server.runtime.room_journal import RoomJournal
+from tests.games import WIN
+from tests.runtime.harness import CODE
+
+
+@pytest.mark.parametrize("step", ["take_append", "confirm"])
+async def test_an_exception_at_any_step_of_a_commit_ends_one_room(fake, monkeypatch, step):
+    [ada], [bo] = await fake.lobby("Ada"), await fake.lobby("Bo", code="OTHER")
+    faulty, works = fake.manager.rooms[CODE].journal, getattr(RoomJournal, step)
+
+    def fail(journal, *arguments):
+        if journal is faulty:
+            raise RuntimeError
+        return works(journal, *arguments)
+
+    monkeypatch.setattr(RoomJournal, step, fail)
+    fake.expected_failures = 1
+    for ref in (1, 2):
+        ada.ask(Ready(ref=ref), wait=0)
+        bo.ask(Ready(ref=ref))
+    assert (ada.all(Ok), ada.last(Removed).reason, bo.last(Ok).ref) == ([], "failed", 2)
+    assert (await fake.join("Ada")).last(Room).host == "Ada"
+
+
+def start_and_stop(host, times, wait):
+    for _ in range(times):
+        host.ask(Start(), wait=wait)
+        if host.last(Room).phase == "racing":
+            host.ask(Stop(host.last(Race).id), wait=10)
+
+
+@pytest.mark.parametrize(("bots", "most"), [(0, 65), (99, 15)])
+async def test_races_in_a_loop_are_slowed_by_their_cost_and_for_that_player_alone(fake, bots, most):
+    await fake.open("Ada", players=100, winnable=False)
+    ada = await fake.join("Ada", address="school")
+    for _ in range(bots):
+        ada.ask(AddBot(), wait=0)
+    start_and_stop(ada, 300, wait=10)
+    assert most / 2 < len(fake.store.records) <= most
+    assert ada.last(Error).code == "too_fast"
+    await fake.open("Bo", "OTHER")
+    bo = await fake.join("Bo", "OTHER", address="school")
+    bo.ask(Start())
+    assert bo.last(Room).phase == "racing"
+    fake.wait(ada.last(Error).retry_ms)
+    ada.ask(Start())
+    assert ada.last(Room).phase == "racing"
+
+
+async def test_a_hundred_at_one_address_rematch_bots_as_fast_as_the_countdown_allows(fake):
+    pupils = []
+    for number in range(100):
+        await fake.open(f"P{number}", f"R{number}", players=4, countdown=3, winnable=False)
+        pupils.append(await fake.join(f"P{number}", f"R{number}", address="school"))
+        for _ in range(3):
+            pupils[-1].ask(AddBot(), wait=0)
+    for _ in range(12):
+        for pupil in pupils:
+            pupil.ask(Ready(), wait=0)
+        fake.wait(3500)
+        for pupil in pupils:
+            pupil.ask(Stop(pupil.last(Race).id), wait=0)
+        fake.wait(10)
+    assert (len(fake.store.records), dict(fake.services.metrics.refusals)) == (1200, {})
+
+
+@pytest.mark.parametrize("noticed_by", ["its timer", "a move", "the heartbeat"])
+async def test_a_freeze_is_charged_to_no_racer(fake, noticed_by):
+    [ada] = await fake.race("Ada", time_limit=45, countdown=1, **WIN.options)
+    fake.wait(5700)
+    clock, runner = fake.services.clock, fake.manager.rooms[CODE]
+    running = clock.real_ms = clock.now_ms
+    fake.manager.freeze_watch.beat()
+    clock.real_ms = lambda: running() + 60_000
+    if noticed_by == "the heartbeat":  # a sleeping laptop's monotonic clock stands still
+        fake.manager.freeze_watch.beat()
+    else:
+        clock.now_ms = clock.real_ms
+        ada.play(WIN.moves[0], wait=0) if noticed_by == "a move" else runner.advance()
+    fake.wait(10)
+    assert ada.all(Results) == ada.all(Moved) == []
+    assert (ada.last(Clock).time_ms, ada.last(Clock).wait_ms) == (5000, 1000)
+
+
+async def test_a_private_server_takes_the_badge_off_a_lobby_that_was_public(fake):
+    await fake.lobby("Ada", public=True)
+    fake.boot(private=True)
+    await fake.run(fake.manager.start())
+    assert not (await fake.join("Ada")).last(Room).options.public
