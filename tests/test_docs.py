@@ -115,7 +115,7 @@ async def test_the_exchange_in_protocol_is_what_a_server_says(raw):
         if not isinstance(value, dict):
             return value
         varying = "id player tag host token code invite race commitment salt record score points"
-        varying += " base_url local_only version verdict"
+        varying += " base_url local_only version client_version verdict report"
         return {
             name: None if name in varying.split() or name.endswith("_ms") else steady(item)
             for name, item in value.items()

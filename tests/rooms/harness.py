@@ -62,7 +62,7 @@ class Table:
     def view(self):
         return Lists(self.room, BASE_URL).room(self.now)
 
-    def join(self, *players, watch=False, bot=False, max_members=100):
+    def join(self, *players, watch=False, bot=False, max_members=1000):
         for player in players:
             seating.check_entry(self.room, player, max_members)
             seating.arrive(self.room, player, player, bot=bot, watch=watch, now=self.now)

@@ -29,7 +29,7 @@ def host_event(open_room, *racers, **options):
     options = {"start_by": "host", "players": 1000, "countdown": 0} | options
     table = open_room(factories.lobby("Host", Changes(**options)))
     table.join("Host", watch=True)
-    table.join(*racers, max_members=2000)
+    table.join(*racers)
     return table
 
 

@@ -1,6 +1,9 @@
 """What keeps a racer from being stuck or idle: restarts, hints, and bots that need no waiting."""
 
-from pyramid_race import Game
+from itertools import count
+from random import Random
+
+from pyramid_race import Game, coach
 from pyramid_race.protocol.answers import Error, Hint
 from pyramid_race.protocol.options import Changes
 from pyramid_race.protocol.requests import AddBot, GetHint, Ready, Start, Stop
@@ -39,14 +42,25 @@ async def test_a_dead_end_is_the_end_for_one_who_comes_back_with_an_older_client
     assert (await fake.join("Ada")).last(OwnGame).status == "stuck"
 
 
+def hasty_line(game):
+    """One that makes an unsafe removal."""
+    for seed in count():
+        random, position, moves = Random(seed), game, []
+        while legal := position.legal_moves():
+            moves.append(random.choice(legal))
+            if coach.warning(position, moves[-1]):
+                return moves
+            position = position.play(moves[-1])
+
+
 async def test_the_coach_speaks_only_in_a_room_with_hints(fake):
     for code, hints in (("PLAIN", False), ("COACHED", True)):
-        [ada] = await fake.race("Ada", code=code, hints=hints, **LOSS.options)
+        [ada] = await fake.race("Ada", code=code, hints=hints, **WIN.options)
         ada.ask(GetHint(ada.last(Race).id))
-        ada.play(*LOSS.moves)
+        ada.play(*hasty_line(Game.from_deck(WIN.deck)))
         assert any(moved.warning for moved in ada.all(Moved)) == hints
         if hints:
-            assert ada.last(Hint).advice.move in Game.from_deck(LOSS.deck).legal_moves()
+            assert ada.last(Hint).advice.move in Game.from_deck(WIN.deck).legal_moves()
         else:
             assert ada.last(Error).code == "hints_off"
 
