@@ -10,11 +10,13 @@ from msgspec import inspect
 
 from pyramid_race.declared import Option
 from pyramid_race.protocol import answers, requests, updates
-from pyramid_race.protocol.codec import MESSAGES, REQUESTS
+from pyramid_race.protocol.codec import MESSAGES, REQUESTS, answers_to
 from pyramid_race.protocol.options import OPTIONS, Level
 from pyramid_race.record import Record
+from pyramid_race.report import Report
 from pyramid_race.rules import CHOICES, PRESETS, Preset
 from pyramid_race.scoring import RacerStatus
+from pyramid_race.season import SeasonTable
 
 WEB = Path(__file__).parent / "pyramid_race_client" / "web"
 HEADER = "// Generated from the Python structs by `make protocol`. Do not edit.\n"
@@ -130,9 +132,10 @@ def module() -> str:
 
 def declarations() -> str:
     interfaces = _Interfaces()
-    interfaces.add(Record)
+    for download in (Record, Report, SeasonTable):
+        interfaces.add(download)
     answer_lines = "".join(
-        f"  {tag}: {' | '.join(map(_name, answers.answers_to(request)))};\n"
+        f"  {tag}: {' | '.join(map(_name, answers_to(request)))};\n"
         for tag, request in REQUESTS.items()
     )
     parts = [

@@ -6,7 +6,7 @@ import re
 import sys
 from contextlib import asynccontextmanager, closing
 from http.client import HTTPConnection
-from urllib.parse import urlsplit
+from urllib.parse import urlsplit, urlunsplit
 
 from pyramid_race_cli.hosting import make_server
 from pyramid_race_server.clock import Clock
@@ -119,7 +119,8 @@ async def fetch(url, method="GET", **headers):
         parts = urlsplit(url)
         with closing(HTTPConnection(parts.netloc)) as connection:
             named = {name.replace("_", "-"): value for name, value in headers.items()}
-            connection.request(method, parts.path or "/", headers=named)
+            target = urlunsplit(("", "", parts.path or "/", parts.query, ""))
+            connection.request(method, target, headers=named)
             response = connection.getresponse()
             response.body = response.read()
             return response

@@ -12,8 +12,8 @@ import pytest
 
 import pyramid_race
 from pyramid_race import Refusal
-from pyramid_race.protocol.answers import Ok, answers_to
-from pyramid_race.protocol.codec import JSON, MESSAGES, REQUESTS
+from pyramid_race.protocol.answers import Ok
+from pyramid_race.protocol.codec import JSON, MESSAGES, REQUESTS, answers_to
 from pyramid_race.protocol.errors import Close, Code
 from pyramid_race.protocol.invites import socket_url
 from pyramid_race.protocol.options import OPTIONS

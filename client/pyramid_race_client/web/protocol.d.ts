@@ -79,7 +79,11 @@ export type Request =
   | AdoptRequest
   | SignOutRequest
   | ForgetRequest
-  | AdminRequest;
+  | AdminRequest
+  | KeepClubRequest
+  | GetClubRequest
+  | ChangeClubRequest
+  | GetHostedRequest;
 export type RequestOf<T extends Request["type"]> = Request & { type: T };
 export type Message =
   | Room
@@ -114,7 +118,9 @@ export type Message =
   | Leaderboard
   | Daily
   | Review
-  | Rooms;
+  | Rooms
+  | Club
+  | Hosted;
 export type RoomUpdate =
   | Room
   | Headcount
@@ -175,6 +181,10 @@ export interface AnswerTo {
   sign_out: Ok;
   forget: Ok;
   admin: Rooms | Ok;
+  keep_club: Club;
+  get_club: Club;
+  change_club: Club;
+  get_hosted: Hosted;
 }
 
 export interface AddBotRequest {
@@ -221,6 +231,17 @@ export interface BrowseRequest {
   on?: boolean;
   ref?: number | null;
 }
+export interface ChangeClubRequest {
+  type: "change_club";
+  club: string;
+  action: "add_host" | "delete" | "merge" | "new_season" | "remove_host" | "rename" | "replace_link" | "restore" | "separate" | "strike";
+  name?: string;
+  player?: string;
+  report?: string;
+  member?: number;
+  into?: number;
+  ref?: number | null;
+}
 export interface Changes {
   goal?: "relaxed" | "strict";
   turn?: 1 | 3;
@@ -263,6 +284,20 @@ export interface Clock {
   wait_ms: number | null;
   ends_ms: number;
   closing: boolean;
+}
+export interface Club {
+  type: "club";
+  id: string;
+  name: string;
+  role: "co_host" | "guest" | "owner";
+  code: string | null;
+  hosts: Player[];
+  ref?: number | null;
+}
+export interface ClubMember {
+  number: number;
+  name: string;
+  tag: string;
 }
 export interface ConfigureRequest {
   type: "configure";
@@ -336,6 +371,11 @@ export interface GameUpdate {
   board?: Board | null;
   legal?: string[] | null;
 }
+export interface GetClubRequest {
+  type: "get_club";
+  club: string;
+  ref?: number | null;
+}
 export interface GetDailyRequest {
   type: "get_daily";
   day?: string | null;
@@ -344,6 +384,11 @@ export interface GetDailyRequest {
 export interface GetHintRequest {
   type: "get_hint";
   race: string;
+  ref?: number | null;
+}
+export interface GetHostedRequest {
+  type: "get_hosted";
+  before?: string | null;
   ref?: number | null;
 }
 export interface GetLeaderboardRequest {
@@ -405,6 +450,21 @@ export interface Hint {
   advice: Advice | null;
   ref?: number | null;
 }
+export interface Hosted {
+  type: "hosted";
+  clubs: OwnClub[];
+  reports: HostedReport[];
+  more: string | null;
+  ref?: number | null;
+}
+export interface HostedReport {
+  id: string;
+  title: string | null;
+  finished_at: string;
+  racers: number;
+  played: number;
+  rounds: number;
+}
 export interface Identity {
   type: "identity";
   player: Player;
@@ -424,6 +484,11 @@ export interface JoinRequest {
   code: string;
   watch?: boolean;
   resume?: boolean;
+  ref?: number | null;
+}
+export interface KeepClubRequest {
+  type: "keep_club";
+  name: string;
   ref?: number | null;
 }
 export interface KickRequest {
@@ -560,6 +625,11 @@ export interface Options {
   start_by: "host" | "ready";
   teams: 0 | 2 | 3 | 4 | 5 | 6 | 7 | 8;
   format: "knockout" | "points";
+}
+export interface OwnClub {
+  id: string;
+  name: string;
+  role: "co_host" | "guest" | "owner";
 }
 export interface PastRace {
   race: string;
@@ -763,6 +833,32 @@ export interface ReplaceNameRequest {
   name: string;
   ref?: number | null;
 }
+export interface Report {
+  id: string;
+  title: string | null;
+  host: string | null;
+  club: string | null;
+  finished_at: string;
+  rules: Rules;
+  rank_by: "moves" | "stock" | "time";
+  format: "knockout" | "points";
+  rounds: number;
+  races: (string | null)[];
+  standings: ReportLine[];
+  teams: TeamTotal[];
+}
+export interface ReportLine {
+  place: number;
+  name: string;
+  tag: string;
+  bot: boolean;
+  ghost: boolean;
+  team: number | null;
+  out_after: number | null;
+  total: number;
+  time_ms: number;
+  scores: (number | null)[];
+}
 export interface ResignRequest {
   type: "resign";
   race: string;
@@ -857,6 +953,33 @@ export interface SayRequest {
   type: "say";
   text: string;
   ref?: number | null;
+}
+export interface SeasonEntry {
+  place: number;
+  member: number;
+  name: string;
+  tag: string;
+  points: number;
+  events: number;
+  wins: number;
+  by_event: (number | null)[];
+  merged: ClubMember[];
+}
+export interface SeasonEvent {
+  report: string;
+  has_report: boolean;
+  title: string | null;
+  held_at: string;
+  people: number;
+  struck: boolean;
+}
+export interface SeasonTable {
+  id: string;
+  name: string;
+  season: number;
+  seasons: number;
+  events: SeasonEvent[];
+  standings: SeasonEntry[];
 }
 export interface Series {
   played: number;

@@ -286,7 +286,7 @@ class Rooms(Answer, frozen=True):
     rooms: list[InspectedRoom]
 
 
-_ANSWERS: dict[type[requests.Request], tuple[type[Message], ...]] = {
+ANSWERS: dict[type[requests.Request], tuple[type[Message], ...]] = {
     requests.Hello: (Welcome,),
     requests.Move: (updates.Moved, updates.Refused),
     requests.GetHint: (Hint,),
@@ -302,8 +302,3 @@ _ANSWERS: dict[type[requests.Request], tuple[type[Message], ...]] = {
     requests.Adopt: (Identity,),
     requests.Admin: (Rooms, Ok),
 }
-
-
-def answers_to(request: type[requests.Request]) -> tuple[type[Message], ...]:
-    """What may answer a request, apart from `Error`, which may answer any."""
-    return _ANSWERS.get(request, (Ok,))

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from pyramid_race.protocol import answers, requests, updates
+from pyramid_race.protocol import answers, clubs, requests, updates
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.message import Message
 from pyramid_race.protocol.names import printable
@@ -30,8 +30,13 @@ def _by_type(base: type[_Base], *modules: ModuleType) -> dict[str, type[_Base]]:
     }
 
 
-REQUESTS = _by_type(Request, requests)
-MESSAGES = _by_type(Message, updates, answers)
+REQUESTS = _by_type(Request, requests, clubs)
+MESSAGES = _by_type(Message, updates, answers, clubs)
+
+
+def answers_to(request: type[Request]) -> tuple[type[Message], ...]:
+    """What may answer a request, apart from `Error`, which may answer any."""
+    return (answers.ANSWERS | clubs.ANSWERS).get(request, (answers.Ok,))
 
 
 class BadRequest(Denied):

@@ -31,7 +31,7 @@ class AsyncStore:
         self.blocking = store
         self.journal, self.races, self.players = store.journal, store.races, store.players
         self.ratings, self.daily = store.ratings, store.daily
-        self.clubs = store.clubs
+        self.reports, self.clubs = store.reports, store.clubs
         self._loop = asyncio.get_running_loop()
         self._pool = ThreadPoolExecutor(3, "store")
         self._commits: SimpleQueue[tuple[list[Append], Committed] | None] = SimpleQueue()

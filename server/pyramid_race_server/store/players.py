@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, delete, func, or_, select, update
 
 from pyramid_race.protocol.answers import Profile
 from pyramid_race.protocol.errors import Code, Denied
-from pyramid_race_server.store import devices
+from pyramid_race_server.store import clubs, devices, reports
 from pyramid_race_server.store.database import (
     Database,
     Row,
@@ -301,6 +301,8 @@ def _use_link_code(transaction: Transaction, code_hash: bytes, now: float) -> Ro
 def _erase(transaction: Transaction, ids: list[str]) -> None:
     for statement in _ERASE:
         transaction.run(statement, ids=ids)
+    reports.erase_players(transaction, ids)
+    clubs.erase_players(transaction, ids)
 
 
 def _expiry(bot: bool, now: float) -> float:

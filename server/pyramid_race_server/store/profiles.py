@@ -6,16 +6,15 @@ from collections import defaultdict
 from sqlalchemy import Double, Text, bindparam, false, func, or_, select, tuple_, update
 
 from pyramid_race.protocol.answers import Best, PastRace, Player, Profile, tag_of
-from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.rules import ALL_RULES
 from pyramid_race_server.store.daily import is_sealed, place_on_table, streak
 from pyramid_race_server.store.database import Row, Statement, Transaction, among, insert_or_replace
 from pyramid_race_server.store.days import day_of
 from pyramid_race_server.store.entries import RaceResult
+from pyramid_race_server.store.paging import PAGE, next_bookmark, read_bookmark
 from pyramid_race_server.store.ratings import ratings_of
+from pyramid_race_server.store.reports import report_ids
 from pyramid_race_server.store.schema import bests, players, races, seats
-
-PAGE = 20
 
 _RULES = {str(rules): rules for rules in ALL_RULES}
 _FIGURES = Statement(
@@ -99,7 +98,7 @@ def _improve_bests(transaction: Transaction, result: RaceResult) -> None:
 
 
 def read_profile(transaction: Transaction, player: str, before: str | None, now: float) -> Profile:
-    finished, race = (math.inf, "") if before is None else _read_bookmark(before)
+    finished, race = read_bookmark(before)
     name, raced, wins, firsts, best = transaction.row(_FIGURES, player=player) or (
         "",
         0,
@@ -108,6 +107,7 @@ def read_profile(transaction: Transaction, player: str, before: str | None, now:
         None,
     )
     rows = transaction.rows(_HISTORY, player=player, finished=finished, race=race)
+    reports = report_ids(transaction, [row[1] for row in rows])
     return Profile(
         player=Player(player, name, tag_of(player)),
         races=raced,
@@ -115,8 +115,8 @@ def read_profile(transaction: Transaction, player: str, before: str | None, now:
         firsts=firsts,
         best_time_ms=best,
         ratings=ratings_of(transaction, player),
-        history=[_past_race(transaction, player, row, now) for row in rows[:PAGE]],
-        more="{!r}/{}".format(*rows[PAGE - 1][:2]) if len(rows) > PAGE else None,
+        history=[_past_race(transaction, player, row, reports, now) for row in rows[:PAGE]],
+        more=next_bookmark(rows),
         bests=_bests(transaction, player),
         streak=streak(transaction, player, day_of(now)),
     )
@@ -128,17 +128,9 @@ def _bests(transaction: Transaction, player: str) -> tuple[Best, ...]:
     return tuple(Best(rules=_RULES[rules], time_ms=time, race=race) for rules, time, race in rows)
 
 
-def _read_bookmark(text: str) -> tuple[float, str]:
-    finished, _, race = text.partition("/")
-    try:
-        if race and math.isfinite(float(finished)):
-            return float(finished), race
-    except ValueError:
-        pass
-    raise Denied(Code.INVALID, "`before` must be the `more` of an earlier profile")
-
-
-def _past_race(transaction: Transaction, player: str, row: Row, now: float) -> PastRace:
+def _past_race(
+    transaction: Transaction, player: str, row: Row, reports: dict[str, str], now: float
+) -> PastRace:
     _, race, place, status, cleared, time_ms, score, finished_at, rules, racers, rated, daily = row
     if daily is not None:
         place, racers = place_on_table(transaction, daily, player) or (place, racers)
@@ -155,4 +147,5 @@ def _past_race(transaction: Transaction, player: str, row: Row, now: float) -> P
         rated=bool(rated),
         daily=daily,
         sealed=daily is not None and is_sealed(transaction, daily, now),
+        report=reports[race] if daily is None else None,
     )

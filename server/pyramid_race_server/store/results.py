@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from pyramid_race.scoring import Standing
 from pyramid_race_server.rooms.outcome import FinishedRace
-from pyramid_race_server.store import daily, profiles, ratings
+from pyramid_race_server.store import daily, profiles, ratings, reports
 from pyramid_race_server.store.database import Statement, Transaction, among, insert_new
 from pyramid_race_server.store.entries import RaceResult
 from pyramid_race_server.store.races import pack, with_names
@@ -17,6 +17,7 @@ SUBSCRIBERS: tuple[Callable[[Transaction, RaceResult], None], ...] = (
     ratings.on_race_finished,
     profiles.on_race_finished,
     daily.on_race_finished,
+    reports.on_race_finished,
 )
 """Each is called once for a race, in the transaction that stores it, with its players locked."""
 

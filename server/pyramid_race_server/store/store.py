@@ -14,6 +14,7 @@ from pyramid_race_server.store.players import Players, drop_expired_link_codes, 
 from pyramid_race_server.store.postgres_journal import PostgresJournal
 from pyramid_race_server.store.races import Races, drop_old_races
 from pyramid_race_server.store.ratings import Ratings, drop_old_meetings
+from pyramid_race_server.store.reports import Reports, drop_old_reports
 from pyramid_race_server.store.sqlite import SqliteDatabase
 from pyramid_race_server.store.sqlite_journal import SqliteJournal
 
@@ -35,6 +36,7 @@ class Store:
         self.players = Players(database)
         self.ratings = Ratings(database)
         self.daily = Dailies(database)
+        self.reports = Reports(database)
         self.clubs = Clubs(database)
 
     def upkeep(self, now: float, keep_days: float | None) -> None:
@@ -44,6 +46,7 @@ class Store:
         self._sweep(drop_unused_players, now)
         self._sweep(drop_old_meetings, now)
         if keep_days is not None:
+            self._sweep(drop_old_reports, now - keep_days * DAY_SECONDS)
             self._sweep(drop_old_races, now - keep_days * DAY_SECONDS)
         self.journal.tidy()
 

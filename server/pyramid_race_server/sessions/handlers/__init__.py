@@ -1,7 +1,8 @@
 """The handler of each request that does not go to a room."""
 
+from pyramid_race.protocol import clubs as club_requests
 from pyramid_race.protocol import requests
-from pyramid_race_server.sessions.handlers import admin, daily, identity, queries, rooms
+from pyramid_race_server.sessions.handlers import admin, clubs, daily, identity, queries, rooms
 from pyramid_race_server.sessions.session import Handler
 
 HANDLERS: dict[type, Handler] = {
@@ -25,5 +26,9 @@ HANDLERS: dict[type, Handler] = {
     requests.GetProfile: queries.profile,
     requests.GetLeaderboard: queries.leaderboard,
     requests.GetReview: queries.review,
+    club_requests.KeepClub: clubs.keep,
+    club_requests.GetClub: clubs.get,
+    club_requests.ChangeClub: clubs.change,
+    club_requests.GetHosted: clubs.hosted,
     requests.Admin: admin.admin,
 }

@@ -14,6 +14,7 @@ from pyramid_race_server.ids import hash_secret, new_player_id, new_token
 from pyramid_race_server.runtime.connection import Identity
 from pyramid_race_server.runtime.notices import Changed, Forgotten, Notice, Renamed, SignedOut
 from pyramid_race_server.sessions.device import Device, SyncedDevice
+from pyramid_race_server.sessions.handlers import clubs
 from pyramid_race_server.sessions.session import AnswersItself, Session
 from pyramid_race_server.store.entries import Account
 
@@ -142,8 +143,13 @@ async def sign_out(session: Session, request: requests.SignOut) -> AnswersItself
 
 async def forget(session: Session, request: requests.Forget) -> AnswersItself:
     store, player = session.services.store, session.identity.player
-    change = store.call(store.players.forget, player)
-    return await _end_sessions(session, request, change, Forgotten(player))
+
+    async def change() -> None:
+        club_rooms = await store.call(store.clubs.rooms_hosted_by, player)
+        await store.call(store.players.forget, player)
+        await clubs.announce(session, club_rooms)
+
+    return await _end_sessions(session, request, change(), Forgotten(player))
 
 
 async def _end_sessions(

@@ -1,0 +1,111 @@
+"""Keeping a room as a club, and what its owner may change."""
+
+import asyncio
+from collections.abc import Awaitable
+from contextlib import suppress
+
+from msgspec.structs import asdict
+
+from pyramid_race.protocol import clubs
+from pyramid_race.protocol.errors import Code, Denied
+from pyramid_race.protocol.names import clean_title
+from pyramid_race.protocol.options import Changes
+from pyramid_race_server.ids import new_race_id
+from pyramid_race_server.rooms import factories
+from pyramid_race_server.runtime.connection import not_in_room
+from pyramid_race_server.runtime.notices import ClubChanged
+from pyramid_race_server.sessions.handlers.rooms import open_room
+from pyramid_race_server.sessions.session import Session
+from pyramid_race_server.store.clubs import need_owner
+
+
+async def keep(session: Session, request: clubs.KeepClub) -> clubs.Club:
+    services, player, code = session.services, session.identity.player, session.room_code
+    store, name = services.store, clean_title(request.name)
+    if code is None:
+        raise not_in_room()
+    card = await session.router.describe(code)
+    if card.host != player:
+        raise Denied(Code.NOT_HOST, "only the room's host can keep it as a club")
+    if card.kind != "lobby":
+        raise Denied(Code.FORBIDDEN, "only a lobby can be kept as a club")
+    id, now = new_race_id(services.random), services.clock.wall()
+
+    async def carry_out() -> clubs.Club:
+        club = await store.call(store.clubs.keep, id, name, code, player, card.report, now)
+        await announce(session, [code])
+        return club
+
+    return await _to_the_end(session, carry_out())
+
+
+async def get(session: Session, request: clubs.GetClub) -> clubs.Club:
+    store = session.services.store
+    return await store.call(store.clubs.get, request.club, session.identity.player)
+
+
+async def change(session: Session, request: clubs.ChangeClub) -> clubs.Club:
+    store, player = session.services.store, session.identity.player
+    before = await store.call(store.clubs.get, request.club, player)
+    need_owner(before)
+    code = before.code or ""
+    new_code = await _open_copy(session, code) if request.action == "replace_link" else None
+
+    async def carry_out() -> clubs.Club:
+        club = await store.call(store.clubs.change, request, player, new_code)
+        if request.action in ("add_host", "remove_host", "replace_link"):
+            await announce(session, [new_code or code])
+        if request.action in ("replace_link", "delete"):
+            await announce(session, [code])
+            with suppress(Denied):  # asleep, it is gone already; else it ends as any room does
+                await session.router.close_room(code)
+        if new_code:
+            with suppress(Denied):  # wakes it, in case it fell asleep as an ordinary room just now
+                await session.router.describe(new_code)
+        return club
+
+    return await _to_the_end(session, carry_out())
+
+
+async def hosted(session: Session, request: clubs.GetHosted) -> clubs.Hosted:
+    store, player = session.services.store, session.identity.player
+    reports, more = await store.call(store.reports.hosted, player, request.before)
+    return clubs.Hosted(await store.call(store.clubs.of_player, player), reports, more)
+
+
+async def announce(session: Session, codes: list[str]) -> None:
+    """Tells these rooms who may host them now. One that misses it reads it when it next wakes."""
+    store = session.services.store
+    with suppress(Denied):
+        roles = await store.call(store.clubs.of_rooms, codes) if codes else {}
+        for code in codes:
+            await session.router.publish(
+                ClubChanged(session.identity.player, code, roles.get(code))
+            )
+
+
+async def _open_copy(session: Session, code: str) -> str:
+    """Opens a room with that one's title and options, or with the defaults if it was closed."""
+    changes = Changes()
+    try:
+        card = await session.router.describe(code)
+        changes = Changes(**asdict(card.options), title=card.title)
+    except Denied as denied:
+        if denied.code != Code.NO_SUCH_ROOM:
+            raise
+    return await open_room(session, factories.lobby(session.identity.player, changes))
+
+
+async def _to_the_end(session: Session, work: Awaitable[clubs.Club]) -> clubs.Club:
+    """The work goes on if the session ends, so that the store and the rooms stay in step."""
+
+    async def outcome() -> clubs.Club | Denied:
+        try:
+            return await work
+        except Denied as denied:  # a task that raises is logged as a fault
+            return denied
+
+    result = await asyncio.shield(session.services.tasks.spawn(outcome()))
+    if isinstance(result, Denied):
+        raise result
+    return result

@@ -1,0 +1,1 @@
+from tests.store.conftest import location, store  # noqa: F401
