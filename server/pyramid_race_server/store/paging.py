@@ -23,4 +23,4 @@ def read_bookmark(text: str | None) -> tuple[float, str]:
             return float(finished), id
     except ValueError:
         pass
-    raise Denied(Code.INVALID, "`before` must be the `more` of an earlier answer")
+    raise Denied(Code.INVALID, "`before` must be the `more` of an earlier profile or list")
