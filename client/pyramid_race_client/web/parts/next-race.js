@@ -10,6 +10,7 @@ import { clockTime, t } from "../page/words.js";
 import { button, link } from "./controls.js";
 import { isEvent } from "./options.js";
 import { addSeatsNotice, readyButton, seatButton } from "./people.js";
+import { openRoomMenu } from "./room-menu.js";
 
 const PRIMARY = { class: "primary" };
 
@@ -56,6 +57,8 @@ function betweenRounds(room, race, round) {
         icon: info.paused ? "play" : "pause",
       }),
     addSeatsNotice(room),
+    info.options.teams > 0 &&
+      button(t("option.teams"), () => openRoomMenu(room), { icon: "people" }),
     button(t("series.stop"), () => confirmFirst("series.stop", stop)),
   ];
 }
@@ -73,7 +76,7 @@ function afterRace(room, race) {
     return async () => (await request(...requests)) && room.moveOn();
   };
   const toLobby = (props = {}) => button(t("results.to_lobby"), moveOn(null), props);
-  if (isEvent(info) && !isHost) return [open && toLobby(), !member && seatButton(room)];
+  if (isEvent(info)) return [(isHost || open) && toLobby(), !isHost && seatButton(room)];
   if (!member && !isHost) return [open ? toLobby(PRIMARY) : seatButton(room, PRIMARY)];
   // With nobody else to wait for, the next race starts at once.
   const alone =
@@ -82,10 +85,9 @@ function afterRace(room, race) {
     !room.watchers.waiting &&
     info.seats.every((each) => each === member || each.ghost || each.level !== null);
   /** @type {Request | null} */
-  const go =
-    alone && isHost ? { type: "start" } : member && !isEvent(info) ? { type: "ready" } : null;
+  const go = alone && isHost ? { type: "start" } : member ? { type: "ready" } : null;
   const sameDeal = isHost && button(t("results.same_deal"), moveOn(go, true));
-  if (!go) return [toLobby(isEvent(info) ? {} : PRIMARY), sameDeal, addSeatsNotice(room)];
+  if (!go) return [toLobby(PRIMARY), sameDeal, addSeatsNotice(room)];
   const again = (props = {}) =>
     button(t(alone ? "results.again" : "results.rematch"), moveOn(go), props);
   const preset = /** @type {Preset} */ (presetOf(race.info.options));

@@ -94,7 +94,9 @@ export function standingsTable(standings, known = {}) {
 
 /** @param {string} title @param {string} heading @param {(Total | TeamTotal)[]} totals @param {(total: any) => Child[]} name @param {unknown} yours */
 function totalsTable(title, heading, totals, name, yours) {
-  const rounds = (totals[0]?.scores ?? []).map((_, at) =>
+  // After one round its column would only repeat the total.
+  const byRound = (/** @type {(number | null)[]} */ scores) => (scores.length > 1 ? scores : []);
+  const rounds = byRound(totals[0]?.scores ?? []).map((_, at) =>
     t("series.round_number", { round: at + 1 }),
   );
   const rows = totals.map((total) => ({
@@ -102,7 +104,7 @@ function totalsTable(title, heading, totals, name, yours) {
       medal(total.place),
       name(total),
       h("b", null, number(total.score)),
-      ...total.scores.map((score) => (score === null ? "–" : number(score))),
+      ...byRound(total.scores).map((score) => (score === null ? "–" : number(score))),
     ],
     yours: total === yours,
   }));
@@ -138,13 +140,14 @@ export function seriesPanel(series, you) {
 /**
  * The first three places. Those who share one stand on its step together.
  * @param {(Named & {place: number, figure: string})[]} rows In order of place.
+ * @param {Named[]} everyone
  */
-export function podium(rows) {
+export function podium(rows, everyone = rows) {
   const steps = [1, 2, 3].flatMap((place) => {
     const here = rows.filter((row) => row.place === place);
     if (!here.length) return [];
     return h("li", { key: place, class: `step-${place}` }, [
-      here.slice(0, NAMES_ON_A_STEP).map((row) => nameOf(row, rows)),
+      here.slice(0, NAMES_ON_A_STEP).map((row) => nameOf(row, everyone)),
       here.length > NAMES_ON_A_STEP && h("span.note", null, `+${here.length - NAMES_ON_A_STEP}`),
       h(".block", null, medal(place), h("small", null, here[0].figure)),
     ]);

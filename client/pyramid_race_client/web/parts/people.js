@@ -145,7 +145,7 @@ export function people(room, underSeats = null) {
   const shuffle = () => request({ type: "shuffle_teams" });
   const teams = teamsOf(room);
   return [
-    teams.length ? h(".teams", null, teams.map(teamList)) : list(seats),
+    teams.length ? h(".teams", null, teams.map(teamList)) : list(seats, seated > MOST_LINES),
     excerpt && h("p.note", null, t("lobby.and_more", { more: number(seated - seats.length) })),
     h(".row.tools-row", null, [
       excerpt && findButton(room),

@@ -34,17 +34,22 @@ export function stopButton({ race }) {
   return button(t("race.stop"), () => confirmFirst("race.stop", stop), SMALL);
 }
 
-/** Opens the menu. It stands out for a host whom people are waiting on. @param {RoomState} room */
+/** @param {RoomState} room */
+export function openRoomMenu(room) {
+  openDialog("room", () => [
+    addSeatsNotice(room),
+    session.isHost && h(".row", null, projectorLink(room), moderation(room), stopButton(room)),
+    people(room),
+  ]);
+}
+
+/** It stands out for a host whom people are waiting on. @param {RoomState} room */
 export function roomButton(room) {
   const { kind, options } = room.info;
   const { count } = room.watchers;
   if (kind === "daily" || (options.players === 1 && !count)) return null;
-  const open = () =>
-    openDialog("room", () => [
-      addSeatsNotice(room),
-      session.isHost && h(".row", null, projectorLink(room), moderation(room), stopButton(room)),
-      people(room),
-    ]);
-  const props = { class: ["small", addSeatsNotice(room) && "urgent"] };
-  return button(count ? t("watching", { count }) : t("room"), open, { icon: "people", ...props });
+  return button(count ? t("watching", { count }) : t("room"), () => openRoomMenu(room), {
+    icon: "people",
+    class: ["small", addSeatsNotice(room) && "urgent"],
+  });
 }

@@ -51,7 +51,8 @@ function showResults(record) {
     h("p.note", null, t(`ending.${ending}`)),
     standingsTable(shown, { racers, ending, detailed: true }),
     h(".row", null, [
-      shown.length < racers.length && findButton(record),
+      shown.length < racers.length &&
+        button(t("roster.find"), () => findRacer(record), { class: "small", icon: "search" }),
       link(`races/${id}?review=${racers[0].seat}`, { class: "button small" }, t("review.title")),
       h("a.button.small", download, t("replay.download")),
     ]),
@@ -60,24 +61,22 @@ function showResults(record) {
 }
 
 /** Finds a racer in the final standings, and follows them. @param {RaceRecord} record */
-function findButton(record) {
+function findRacer(record) {
   const follow = (/** @type {number} */ seat) => () => {
     Object.assign(viewpoint(), { mode: "one", seat });
     closeDialog();
   };
   const headings = ["place", "name", "cleared"].map((column) => t(`column.${column}`));
-  const open = () =>
-    openRoster(listSource(namedRacers(record.standings)), (rows) => {
-      const lines = rows.map((row) => ({
-        cells: [
-          medal(row.place),
-          h("button.choice", { onclick: follow(row.seat) }, nameOf(row, rows)),
-          row.cleared,
-        ],
-      }));
-      return figures(t("roster"), headings, lines);
-    });
-  return button(t("roster.find"), open, { class: "small", icon: "search" });
+  openRoster(listSource(namedRacers(record.standings)), (rows) => {
+    const lines = rows.map((row) => ({
+      cells: [
+        medal(row.place),
+        h("button.choice", { onclick: follow(row.seat) }, nameOf(row, rows)),
+        row.cleared,
+      ],
+    }));
+    return figures(t("roster"), headings, lines);
+  });
 }
 
 /** @param {Playback} playback */
@@ -134,7 +133,8 @@ export function replayScreen(race) {
       viewpointChoice(entries),
       h(".row", null, [
         tool("copy", t("invite.copy"), () => copy(shareable(`races/${race}`))),
-        record.racers.length > MOST_SHOWN && findButton(record),
+        record.racers.length > MOST_SHOWN &&
+          tool("search", t("roster.find"), () => findRacer(record)),
         button(t("phase.results"), () => showResults(record), { class: "small" }),
         raceThisDeal(race),
       ]),

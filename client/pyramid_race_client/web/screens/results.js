@@ -56,7 +56,10 @@ export function outcomePodium(room, race, { standings }) {
     : series?.totals;
   if (totals) {
     const scored = totals.filter(({ score }) => score);
-    return podium(scored.map((total) => ({ ...total, figure: number(total.score) })));
+    return podium(
+      scored.map((total) => ({ ...total, figure: number(total.score) })),
+      totals,
+    );
   }
   const figure = (/** @type {Standing} */ { status, time_ms, cleared, moves }) => {
     if (status !== "won") return t("cards", { count: cleared });
@@ -67,7 +70,7 @@ export function outcomePodium(room, race, { standings }) {
   const rows = standings
     .filter(({ cleared, place }) => cleared && place <= 3)
     .map((standing) => ({ ...withTag(standing, race.info.racers), figure: figure(standing) }));
-  return race.count > 1 && podium(rows);
+  return race.count > 1 && podium(rows, race.info.racers);
 }
 
 /** Whether the viewer, or their team, has won the whole series. @param {RoomState} room */
@@ -103,6 +106,7 @@ function seriesFacts(series) {
 function facts(room, race, { ending }, yours) {
   const series = seriesOf(room);
   if (series && isOver(series)) return seriesFacts(series);
+  const { member } = room;
   const places = { place: number(yours?.place ?? 0), count: number(race.count) };
   // A lone racer's heading tells of the ending, and it is nothing to one whose game was over.
   const cutShort = yours ? yours.status === "timeout" && (series || race.count > 1) : true;
@@ -110,6 +114,8 @@ function facts(room, race, { ending }, yours) {
     yours && race.count > 1 && t(series ? "results.round_place" : "results.your_place", places),
     yours && yourCards(yours, goalSize(race.info.options)),
     ...(series ? seriesFacts(series) : []),
+    series && member && !yours && t("series.you_are_next"),
+    series && member?.team && t("lobby.your_team", { team: teamName(member.team) }),
     ending !== "finished" && cutShort && t(`ending.${ending}`),
   ];
 }
@@ -156,7 +162,7 @@ function outcome(room, race, results, yours) {
     outcomePodium(room, race, results),
     wonOverall(room) && confetti(),
     nextRound(room),
-    h(".row", null, nextActions(room, race)),
+    h(".row", null, leadsWithReport(room) && reportLinks(results, true), nextActions(room, race)),
     h("p.note", { role: "status" }, [
       room.you.waiting
         ? waitingLine(room)
@@ -187,12 +193,20 @@ function everyone(room, count) {
   return Boolean(count) && room.info.phase === "results" && findButton(room);
 }
 
-/** @param {string} url */
-function reportLinks(url) {
-  const path = `reports/${url.split("/").at(-1)}`;
+/** What the host of an event wants first, once it is over. @param {RoomState} room */
+function leadsWithReport(room) {
+  const series = seriesOf(room);
+  return session.isHost && isEvent(room.info) && (!series || isOver(series));
+}
+
+/** @param {Results} results @param {boolean} leading */
+function reportLinks({ report }, leading) {
+  if (!report) return [];
+  const path = `reports/${report.split("/").at(-1)}`;
+  const csv = { class: !leading && "small", href: address(`${path}.csv`), download: true };
   return [
-    link(path, SMALL_LINK, t("results.report")),
-    h("a", { ...SMALL_LINK, href: address(`${path}.csv`), download: true }, t("results.csv")),
+    link(path, leading ? { class: "button primary" } : SMALL_LINK, t("results.report")),
+    h("a.button", csv, t("results.csv")),
   ];
 }
 
@@ -255,7 +269,7 @@ export function resultsScreen(room, race, results) {
     racePanel(room, race, results, yours),
     !info.daily &&
       h(".row.room-row", null, [
-        ...(results.report ? reportLinks(results.report) : []),
+        ...(leadsWithReport(room) ? [] : reportLinks(results, false)),
         roomButton(room),
         button(t("room.leave"), leaveRoom, { class: "small" }),
       ]),
