@@ -58,6 +58,13 @@ async def test_a_browser_races_through_nginx_with_tls_under_a_sub_path(folder):
         await expect(friend.locator("main.results")).to_contain_text("Ada")
         await friend.get_by_role("link", name="Replay").click()
         await expect(friend.locator(".transport")).to_be_visible()
+        (cookie,) = await friend.context.cookies()
+        assert cookie["secure"] and cookie["httpOnly"]
+        devtools = await friend.context.new_cdp_session(friend)
+        manifest = (await devtools.send("Page.getAppManifest"))["manifest"]
+        assert manifest["startUrl"] == f"{url}/"
+        decode = "(src) => Object.assign(new Image(), { src }).decode()"
+        await friend.evaluate(decode, manifest["icons"][0]["url"])
     socket_url = f"{url.replace('https', 'wss')}/ws"
     assert socket_url in asked
     assert {each for each in asked if not each.startswith(url)} == {socket_url}

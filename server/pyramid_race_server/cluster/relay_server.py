@@ -151,12 +151,12 @@ class RelayServer(Link[wire.DownItem, wire.UpItem]):
     ) -> None:
         manager = self._local.manager
         match question:
+            case wire.Check(describe=True):
+                reply.card = await manager.describe(question.code)
             case wire.Check():
                 await manager.check(
                     question.code, question.player, members_only=question.members_only
                 )
-            case wire.Describe():
-                reply.card = await manager.describe(question.code)
             case wire.Enter() if remote:
                 await manager.enter(
                     question.code, remote, watch=question.watch, resume=question.resume

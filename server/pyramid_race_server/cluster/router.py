@@ -11,7 +11,7 @@ from pyramid_race.protocol.errors import Denied
 from pyramid_race_server.cluster import wire
 from pyramid_race_server.cluster.bus import Bus
 from pyramid_race_server.cluster.links import Links
-from pyramid_race_server.cluster.membership import REDIS_TROUBLE, Membership
+from pyramid_race_server.cluster.membership import REDIS_TROUBLE, Membership, out_of_reach
 from pyramid_race_server.cluster.notice_log import NoticeLog
 from pyramid_race_server.cluster.ownership import Elsewhere, RoomOwnership
 from pyramid_race_server.cluster.relay_client import Relay
@@ -124,9 +124,10 @@ class ClusterRouter:
         try:
             return await self._manager.describe(code)
         except Elsewhere as there:
-            card = (await self.links.to(there.node).call(wire.Describe(code))).card
-            assert card
-            return card
+            question = wire.Check(code, player="", members_only=False, describe=True)
+            if card := (await self.links.to(there.node).call(question)).card:
+                return card
+            raise out_of_reach() from None  # a node of the first release has no cards
 
     async def enter(self, code: str, connection: Connection, *, watch: bool, resume: bool) -> None:
         relay = self._relay_of(connection)

@@ -1,7 +1,9 @@
 """What nodes say to each other, as MessagePack arrays.
 
 Two versions meet in a rolling upgrade: add a field only at the end and with a default, and never
-change a tag. A client's requests and messages cross in the public protocol's own encoding.
+change a tag. A new tag breaks the link to an older node, which cannot read its batch.
+
+A client's requests and messages cross in the public protocol's own encoding.
 """
 
 from typing import TypeAlias
@@ -32,9 +34,12 @@ class Drop(_Item, tag=2):
 
 
 class Check(_Item, tag=3):
+    """With `describe`, it asks for the room's card instead."""
+
     code: str
     player: str
     members_only: bool
+    describe: bool = False
 
 
 class Enter(_Item, tag=4):
@@ -74,13 +79,7 @@ class CatchUp(_Item, tag=10):
     notice: bytes
 
 
-class Describe(_Item, tag=19):
-    code: str
-
-
-Question: TypeAlias = (
-    Describe | Check | Enter | Leave | Queue | Open | CloseRoom | Inspect | CatchUp
-)
+Question: TypeAlias = Check | Enter | Leave | Queue | Open | CloseRoom | Inspect | CatchUp
 
 
 class Call(_Item, tag=11):

@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import logging
 import re
 from collections.abc import Callable
 from email.utils import formatdate
@@ -22,6 +23,8 @@ from pyramid_race_server.net.static import MANIFEST, File, StaticFiles
 from pyramid_race_server.runtime.router import RoomRouter
 from pyramid_race_server.services import Services
 from pyramid_race_server.sessions.handlers import queries
+
+log = logging.getLogger(__name__)
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -63,6 +66,9 @@ class HttpRoutes:
             response = plain(
                 _STATUS_OF.get(denied.code, HTTPStatus.SERVICE_UNAVAILABLE), denied.message
             )
+        except Exception:
+            log.exception("page failed")
+            response = plain(HTTPStatus.INTERNAL_SERVER_ERROR, "The server failed at that.")
         if response.status_code == HTTPStatus.OK and "*" in request.headers.get_all(
             "If-None-Match"
         ):

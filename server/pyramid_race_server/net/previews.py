@@ -6,8 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from html import escape
 
-from pyramid_race.protocol.errors import Denied
-from pyramid_race.protocol.invites import clean_code
+from pyramid_race.protocol.errors import Code, Denied
+from pyramid_race.protocol.invites import CODE_LENGTH, clean_code
+from pyramid_race.record import Record
 from pyramid_race_server.net import reports
 from pyramid_race_server.runtime.router import RoomRouter
 from pyramid_race_server.services import Services
@@ -52,30 +53,54 @@ class Previews:
 
     async def of(self, kind: str, key: str, address: str, words: Mapping[str, str]) -> Preview:
         """`kind` and `key` are the parts of the path. What cannot be told gets the site's own."""
+        found = None
         with suppress(Denied, TimeoutError):
             async with asyncio.timeout(LOOKUP_SECONDS):
                 if kind == "r":
-                    return await self._invite(clean_code(key), address, words)
-                if kind == "races":
-                    return await self._replay(key, address, words)
-                if kind:
-                    return await self._table(kind, key, address, words)
-        return Preview(SITE_NAME, words["link.home"])
+                    found = await self._invite(clean_code(key), address, words)
+                elif kind and key.isascii() and key.isalnum():
+                    found = await self._stored(kind, key, address, words)
+        return found or Preview(SITE_NAME, words["link.home"])
 
-    async def _invite(self, code: str, address: str, words: Mapping[str, str]) -> Preview:
-        return Preview(words["link.invite"], words["link.home"])
+    async def _invite(self, code: str, address: str, words: Mapping[str, str]) -> Preview | None:
+        if len(code) != CODE_LENGTH or not (code.isascii() and code.isalnum()):
+            return None
+        guesses, now = self._services.limits.guesses, self._services.clock.now_ms
+        guesses.check(address, now(), _pages_of(address))
+        try:
+            card = await self._router.describe(code)
+        except Denied as denied:
+            if denied.code == Code.NO_SUCH_ROOM:
+                guesses.count(address, now(), _pages_of(address))
+            raise
+        guesses.check(address, now(), _pages_of(address))  # many may have been asked at once
+        title, host = card.title or "", card.host_name
+        return Preview(
+            title or words["link.invite"],
+            words["link.invite.from"].format(name=host) if host else words["link.home"],
+            {"invite-title": title, "invite-host": host},
+        )
 
-    async def _replay(self, race: str, address: str, words: Mapping[str, str]) -> Preview:
-        record = await queries.record(self._services, race, address)
-        names = {racer.seat: racer.name for racer in record.racers}
-        ranked = [name for standing in record.standings if (name := names[standing.seat])]
-        shown = ", ".join(ranked[:_NAMES_SHOWN] + ["…"] * (len(ranked) > _NAMES_SHOWN))
-        title = words["link.races"].format(names=shown or SITE_NAME)
-        return Preview(title, words["link.races.about"])
-
-    async def _table(self, kind: str, key: str, address: str, words: Mapping[str, str]) -> Preview:
-        self._services.limits.downloads.take(address, self._services.clock.now_ms())
-        title = await reports.title(self._services, kind, key) if key.isalnum() else None
-        if title is None:
-            return Preview(SITE_NAME, words["link.home"])
+    async def _stored(
+        self, kind: str, key: str, address: str, words: Mapping[str, str]
+    ) -> Preview | None:
+        """A replay, a report or a club."""
+        services = self._services
+        services.limits.downloads.take(address, services.clock.now_ms(), _pages_of(address))
+        title: str | None
+        if kind == "races":
+            title = words["link.races"].format(names=_leaders(await queries.record(services, key)))
+        elif (title := await reports.title(services, kind, key)) is None:
+            return None
         return Preview(title or words[f"link.{kind}"], words[f"link.{kind}.about"])
+
+
+def _leaders(record: Record) -> str:
+    names = {racer.seat: racer.name for racer in record.racers}
+    ranked = [name for standing in record.standings if (name := names[standing.seat])]
+    return ", ".join(ranked[:_NAMES_SHOWN] + ["…"] * (len(ranked) > _NAMES_SHOWN)) or SITE_NAME
+
+
+def _pages_of(address: str) -> str:
+    """Any site can make a browser load pages, so together they get only one player's share."""
+    return f"pages of {address}"
