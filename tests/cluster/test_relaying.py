@@ -61,3 +61,18 @@ async def test_an_invite_page_breaks_no_link_to_a_released_node(
         assert await guest.code_of("get_table") == "unavailable"
         await guest.next("snapshot")
         assert await guest.code_of("say", text="Back again") is None
+
+
+async def test_an_event_that_a_released_node_cannot_read_is_kept_for_a_new_one(
+    redis_server, postgres_url, home, released
+):
+    async with Cluster(redis_server, postgres_url, home) as cluster, AsyncExitStack() as stack:
+        old, new = await cluster.add_process(released.command), await cluster.add()
+        host, code = await open_event(stack, new)
+        assert await host.code_of("configure", options={"title": "Final", "teams": 2}) is None
+        await cluster.stop(new)
+        assert await (await arrive(stack, old)).code_of("join", code=code) == "no_such_room"
+        assert await old.terminate() == 0
+        guest = await arrive(stack, await cluster.add(), code)
+        room = await guest.until("room")
+        assert (room["title"], room["options"]["teams"]) == ("Final", 2)
