@@ -17,4 +17,5 @@ def is_too_fast(moves: Iterable[TimedMove]) -> bool:
     times = [timed.time_ms for timed in moves if timed.move not in _NOT_REMOVALS]
     if len(times) < LEAST_REMOVALS:
         return False
-    return median(map(sub, times[1:], times)) < LEAST_HUMAN_GAP_MS
+    gaps: list[int] = list(map(sub, times[1:], times))
+    return median(gaps) < LEAST_HUMAN_GAP_MS

@@ -23,14 +23,14 @@ from tests.store.serving import StoreServer, seat_together
 FIXTURES = ROOT / "tests/data/format-1"
 
 
-def restore(location):
+def restore(location, fixtures=FIXTURES):
     """Returns what the release that wrote it showed."""
     if "://" not in location:
-        shutil.copy(FIXTURES / "store.sqlite", location)
-        return json.loads((FIXTURES / "sqlite.json").read_bytes())
+        shutil.copy(fixtures / "store.sqlite", location)
+        return json.loads((fixtures / "sqlite.json").read_bytes())
     with psycopg.connect(location, client_encoding="utf8") as connection:
-        connection.execute((FIXTURES / "postgres.sql").read_bytes())
-    return json.loads((FIXTURES / "postgres.json").read_bytes())
+        connection.execute((fixtures / "postgres.sql").read_bytes())
+    return json.loads((fixtures / "postgres.json").read_bytes())
 
 
 def cut_to(now, then):
