@@ -1,12 +1,18 @@
-"""Playing events through the SDK, and reading what is kept of them."""
+"""Playing events, and reading what is kept of them."""
 
 import csv
 import io
 import json
 
+from msgspec.structs import replace
+
 from pyramid_race.protocol.clubs import ChangeClub, KeepClub
+from pyramid_race.protocol.options import Options
+from pyramid_race.protocol.updates import Total
+from pyramid_race_server.rooms.outcome import ReportState
 from tests.games import WIN
 from tests.serving import fetch
+from tests.store.samples import NOW, race_of
 
 OPTIONS = {"seed": WIN.seed, "deals": "any", "countdown": 0, "start_by": "host"}
 
@@ -46,6 +52,29 @@ async def end_round(*racers):
 async def play_round(host, *racers):
     await start_round(host, *racers)
     return await end_round(*racers)
+
+
+def round_of(*players, after=None, now=NOW):
+    """A round of a series of three in the club's room, after which they stand in this order."""
+    race = race_of(*players, now=now)
+    races = [*(after.report.races if after else ()), race.record.id]
+    totals = [
+        Total(player=name, name=name, place=place, score=9, time_ms=9, scores=[9] * len(races))
+        for place, name in enumerate(players, 1)
+    ]
+    report = ReportState(
+        id=races[0],
+        room="ROOM",
+        title=None,
+        host="owner",
+        options=Options(rounds=3),
+        races=races,
+        totals=totals,
+        teams=[],
+        bots={name for name in players if name.endswith("-bot")},
+        ghosts={name: name.removesuffix("-ghost") for name in players if name.endswith("-ghost")},
+    )
+    return replace(race, report=report)
 
 
 def change(client, club, action, **fields):

@@ -3,41 +3,15 @@
 from contextlib import closing
 
 import pytest
-from msgspec.structs import replace
 
 from pyramid_race.protocol.clubs import ChangeClub
-from pyramid_race.protocol.options import Options
-from pyramid_race.protocol.updates import Total
-from pyramid_race_server.rooms.outcome import ReportState
 from pyramid_race_server.store import clubs, seasons
 from pyramid_race_server.store.backups import back_up
 from pyramid_race_server.store.paging import PAGE
 from pyramid_race_server.store.store import open_store
+from tests.events.events import round_of
 from tests.racing import denied
-from tests.store.samples import DAY, NOW, add_players, finish, race_of, sql
-
-
-def round_of(*players, after=None, now=NOW):
-    """A round of a series of three in the club's room, after which they stand in this order."""
-    race = race_of(*players, now=now)
-    races = [*(after.report.races if after else ()), race.record.id]
-    totals = [
-        Total(player=name, name=name, place=place, score=9, time_ms=9, scores=[9] * len(races))
-        for place, name in enumerate(players, 1)
-    ]
-    report = ReportState(
-        id=races[0],
-        room="ROOM",
-        title=None,
-        host="owner",
-        options=Options(rounds=3),
-        races=races,
-        totals=totals,
-        teams=[],
-        bots={name for name in players if name.endswith("-bot")},
-        ghosts={name: name.removesuffix("-ghost") for name in players if name.endswith("-ghost")},
-    )
-    return replace(race, report=report)
+from tests.store.samples import DAY, NOW, add_players, finish, sql
 
 
 def keep_club(store):

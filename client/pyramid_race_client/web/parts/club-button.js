@@ -11,6 +11,10 @@ import { button, entryForm, link } from "./controls.js";
 async function keep(name) {
   await attempt("keep_club", async () => {
     const club = await session.ask({ type: "keep_club", name });
+    // The title is what the lobby, invites and reports show. The club is made even without it.
+    if (!session.room?.info.title) {
+      await session.ask({ type: "configure", options: { title: name } }).catch(() => {});
+    }
     go(`clubs/${club.id}`);
   });
 }

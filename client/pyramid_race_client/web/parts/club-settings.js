@@ -93,7 +93,7 @@ function merge({ standings }, change) {
 export function clubSettings(club, table, change) {
   const section = (/** @type {string} */ key, /** @type {(Child | Child[])[]} */ ...children) =>
     h(".stack.tight", null, h("h3", null, t(key)), ...children);
-  const list = (/** @type {Child[]} */ items) => items.length > 0 && h("ul.listed", null, items);
+  const list = (/** @type {Child[]} */ items) => items.length > 0 && h("ul.item-list", null, items);
   const asking = (/** @type {Fields["action"]} */ action, props = SMALL) =>
     button(
       t(`club.${action}`),

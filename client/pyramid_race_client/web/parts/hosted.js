@@ -42,10 +42,11 @@ export function hostedPart() {
       hosted.more = next.more;
     });
   return [
-    clubs.length > 0 && panel(".wide", t("club.yours"), h("ul.listed", null, clubs.map(clubLine))),
+    clubs.length > 0 &&
+      panel(".wide", t("club.yours"), h("ul.item-list", null, clubs.map(clubLine))),
     reports.length > 0 &&
       panel(".wide", t("report.hosted"), [
-        h("ul.listed", null, reports.map(reportLine)),
+        h("ul.item-list", null, reports.map(reportLine)),
         more && button(t("report.older"), showMore, { class: "small" }),
       ]),
   ];

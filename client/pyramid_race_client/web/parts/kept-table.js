@@ -8,7 +8,7 @@ import { useStyles } from "../page/lazy.js";
 import { explain } from "../page/notices.js";
 import { language, number, t } from "../page/words.js";
 import { Denied } from "../state/connection.js";
-import { button, copy, figures, pending } from "./controls.js";
+import { button, copy, figures, pending, tool } from "./controls.js";
 import { frame, messageScreen } from "./frame.js";
 import { shareable } from "./invite.js";
 import { nameText } from "./wording.js";
@@ -46,7 +46,7 @@ export function exportButtons(path, query = {}) {
     h("a.button.small", { href: address(csv), download: true }, t("report.csv")),
     h("a.button.small", { href: address(json), download: true }, "JSON"),
     button(t("report.print"), () => print(), { class: "small" }),
-    button(t("report.copy"), share, { class: "small", icon: "copy" }),
+    tool("copy", t("report.copy"), share),
   ]);
 }
 

@@ -19,6 +19,9 @@ import {
 import { medal } from "../parts/outcome.js";
 import { nameOf } from "../parts/wording.js";
 
+/** For the latest events. The spreadsheet has them all. */
+const EVENT_COLUMNS = 10;
+
 /** @param {SeasonTable} table */
 function seasonHeading({ id, season, seasons }) {
   const title = h("h2", null, t("club.season", { season }));
@@ -39,12 +42,12 @@ function seasonHeading({ id, season, seasons }) {
 /** @param {SeasonTable} table */
 function standings({ standings, events }) {
   if (!standings.length) return h("p", null, t("club.empty"));
-  const counted = (/** @type {unknown} */ _, /** @type {number} */ at) => !events[at].struck;
+  const columns = [...events.keys()].filter((at) => !events[at].struck).slice(-EVENT_COLUMNS);
   const headings = [
     ...["column.place", "column.name", "club.points", "club.events", "club.wins"].map((key) =>
       t(key),
     ),
-    ...events.map((_, at) => `#${at + 1}`).filter(counted),
+    ...columns.map((at) => `#${at + 1}`),
   ];
   const isYours = (/** @type {SeasonEntry} */ entry) =>
     [entry, ...entry.merged].some(
@@ -60,7 +63,7 @@ function standings({ standings, events }) {
       h("b", null, number(entry.points)),
       entry.events,
       entry.wins,
-      ...entry.by_event.filter(counted).map(figureOrDash),
+      ...columns.map((at) => figureOrDash(entry.by_event[at])),
     ],
     isYours,
   );
@@ -121,7 +124,7 @@ export function clubScreen(id, season) {
     ]),
     panel("", null, seasonHeading(table), standings(table), h("p.note", null, t("club.rule"))),
     club?.code && roomPanel(club.code),
-    events.length > 0 && panel("", t("club.events"), h("ol.listed", null, events.reverse())),
+    events.length > 0 && panel("", t("club.events"), h("ol.item-list", null, events.reverse())),
     owns && clubSettings(club, table, change),
   ]);
 }

@@ -35,8 +35,11 @@ function facts({ finished_at, rules, standings, races, rounds, format, host }) {
 function topThree({ standings, rounds }) {
   const figure = (/** @type {number} */ total) =>
     rounds > 1 ? number(total) : t("report.cards", { count: clearedIn(total) });
-  const top = standings.filter(({ place, total }) => place <= 3 && total > 0);
-  return top.length > 0 && podium(top.map((line) => ({ ...line, figure: figure(line.total) })));
+  const scorers = standings.filter(({ total }) => total > 0);
+  // The others are passed too, since a namesake among them calls for a tag.
+  return podium(
+    scorers.map((line) => ({ ...line, figure: line.place > 3 ? "" : figure(line.total) })),
+  );
 }
 
 /** @param {ReportLine} line */
@@ -128,7 +131,7 @@ export function reportScreen(id) {
         "",
         t("report.each_round"),
         h(
-          "ol.listed",
+          "ol.item-list",
           null,
           races.map((_, at) => round(report, at)),
         ),
