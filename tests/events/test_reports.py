@@ -1,6 +1,6 @@
 from pyramid_race.protocol import requests
 from pyramid_race.protocol.clubs import GetHosted
-from tests.events.events import OPTIONS, get_csv, get_json, host_event, play_round
+from tests.events.events import OPTIONS, end_round, get_csv, get_json, host_event, play_round
 from tests.serving import fetch
 
 
@@ -111,3 +111,14 @@ async def test_an_unknown_report_and_a_daily_try_are_not_found(server, connect):
     assert (await ada.request(requests.GetProfile())).history[0].report is None
     for path in (f"reports/{results.race}.json", "reports/nothing.csv", "clubs/nothing.json"):
         assert (await fetch(f"{server.url}/{path}")).status == 404
+
+
+async def test_a_knockout_of_one_round_has_one_winner_even_in_a_tie(connect):
+    ada, bob = await connect("Ada"), await connect("Bob")
+    await bob.join(await ada.create(format="knockout", **OPTIONS))
+    await ada.start()
+    await bob.wait_for_start()
+    await ada.wait_for_start()
+    results = await end_round(ada, bob)
+    rows = await get_csv(f"{results.report}.csv")
+    assert [(row["place"], row["out_after"]) for row in rows] == [("1", ""), ("2", "1")]

@@ -14,6 +14,7 @@ from pyramid_race.report import Report, ReportLine, iso_time
 from pyramid_race.rules import Rules
 from pyramid_race.scoring import RankBy, Standing
 from pyramid_race_server.rooms.outcome import FinishedRace, ReportState
+from pyramid_race_server.rooms.series import is_series
 from pyramid_race_server.store import seasons
 from pyramid_race_server.store.database import (
     Database,
@@ -142,7 +143,7 @@ def on_race_finished(transaction: Transaction, result: RaceResult) -> None:
         return
     club = seasons.lock_club_of(transaction, state.room)
     host_watched = state.host is not None and state.host not in race.players.values()
-    if not (club or host_watched or state.title or state.teams or state.options.rounds > 1):
+    if not (club or host_watched or state.title or is_series(state.options)):
         return
     report, names = _report_of(transaction, race, state)
     _store(transaction, report, names, state.host, race.now)
@@ -192,8 +193,9 @@ def _report_of(
     # Whoever is no longer there was deleted meanwhile, and stays anonymous.
     known = set(transaction.column(_LOCK_PLAYERS, ids=list(filter(None, behind))))
     players_too = known.union(race.players.values())  # unlike the server's own bots
-    # A series parts all ties, so that one wins. In a single race, equals share their place.
-    places = {(one.score, one.time_ms): one.place for one in record.standings}
+    # A series or a knockout parts all ties, so that one wins. In a single race, equals share.
+    single = options.rounds == 1 and options.format != "knockout"
+    shared = {(one.score, one.time_ms): one.place for one in record.standings if single}
     lines, names = [], {}
     for index, (total, player) in enumerate(zip(state.totals, behind, strict=True)):
         bot, ghost = total.player in state.bots, total.player in state.ghosts
@@ -202,7 +204,7 @@ def _report_of(
         nobodys = player is None or (bot and not ghost and player not in players_too)
         lines.append(
             ReportLine(
-                place=total.place if options.rounds > 1 else places[total.score, total.time_ms],
+                place=shared.get((total.score, total.time_ms), total.place),
                 name=total.name if nobodys else "",
                 bot=bot,
                 ghost=ghost,
