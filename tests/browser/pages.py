@@ -1,5 +1,7 @@
 """What the browser tests ask of a page."""
 
+import json
+
 from playwright.async_api import expect
 
 from tests.browser.clicking import SEED, accept_invite, button, wait_for_table
@@ -18,6 +20,13 @@ async def open_home(page, server, name):
     await page.get_by_label("Your name").fill(name)
     await page.keyboard.press("Enter")
     await button(page, "Not you? New player").wait_for()
+
+
+def saved_player(server, client):
+    """The storage of a browser that has played as an SDK client's player, in any version."""
+    values = {"token": client.token, "name": client.welcome.player.name, "named": True}
+    items = [{"name": f"pyramid-race:/:{key}", "value": json.dumps(values[key])} for key in values]
+    return {"origins": [{"origin": server.url, "localStorage": items}]}
 
 
 async def sleep_device(page, server, seconds):

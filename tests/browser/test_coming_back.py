@@ -49,7 +49,7 @@ async def test_the_queue_says_who_is_here_and_offers_bots_at_once_to_someone_alo
     await page.goto(server.url)
     await menu_item(page, "Quick match").click()
     await expect(page.locator(".searching")).to_contain_text("Nobody else is here")
-    await button(page, "Cancel").dblclick()  # the second click lands on the menu
+    await button(page, "Cancel").click()
     await menu_item(page, "Quick match").click()
     await button(page, "Race bots instead").wait_for()
     await connect("Bo")
@@ -103,7 +103,7 @@ async def test_the_daily_deal_has_one_try_a_result_to_share_and_opens_the_next_d
     assert re.fullmatch(r"Pyramid Race · Daily deal [\d-]+\n⬜{7} 0/28\n\S+/\?daily", shared)
 
     server.clock.skip(86_400)
-    await page.reload()
+    await page.goto(f"{server.url}/?daily")
     await expect(page.locator(".streak")).to_contain_text("1 day in a row · Play today")
     await play_daily(page, server)
     await confirm(page, "Resign")
@@ -157,11 +157,19 @@ async def test_public_rooms_are_listed_as_they_change(visitor, connect, server):
     page, host, hidden = await visitor(), await connect("Host"), await connect("Hidden")
     await page.goto(server.url)
     await hidden.create()
-    await host.create(public=True)
+    await host.create(public=True, countdown=0)
     await expect(page.locator(".listed bdi")).to_have_text(["Host"])
     await button(page.locator(".listed"), "Watch").click()
     await button(page, "Take a seat").click()
     await host.wait_until(lambda: len(host.view.room.seats) == 2)
+
+    await host.start()
+    await host.wait_until(lambda: host.view.race)
+    await host.request(requests.Stop(race=host.view.race.id))
+    latecomer = await visitor()
+    await latecomer.goto(server.url)
+    await expect(latecomer.locator(".listed")).to_contain_text("Results")
+    await expect(latecomer.locator(".listed button")).to_have_text(["Join", "Watch"])
 
 
 @pytest.mark.parametrize("server", [{"private": True}], indirect=True)
@@ -174,4 +182,4 @@ async def test_a_private_server_offers_no_public_features(visitor, server):
     await expect(page.locator(".pages a")).to_have_text(["Your races"])
     for view in ("daily", "daily=junk", "leaderboard"):
         await page.goto(f"{server.url}/?{view}")
-        await expect(page.get_by_role("alert")).to_have_text(re.compile("is private.*Home$"))
+        await expect(page.locator("main")).to_have_text(re.compile("is private.*invite.Home$"))

@@ -1,10 +1,13 @@
 """The one-press ways in: the guided deal, practice, bots and an event."""
 
+import re
+
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.clicking import SEED, button, race_by_clicks, wait_for_table
-from tests.browser.pages import menu_item, open_home, play_out
+from pyramid_race.coach import hint
+from tests.browser.clicking import SEED, button, play_moves, wait_for_table
+from tests.browser.pages import menu_item, open_home, play_out, saved_player
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -35,11 +38,22 @@ async def test_a_first_visit_offers_the_guided_deal_and_an_easy_race(visitor, co
 
 
 async def test_a_win_is_a_personal_best_and_ends_the_easy_deals(visitor, connect, server):
-    page = await visitor()
-    await race_by_clicks(page, server.url)
+    ada = await connect("Ada")
+    invite = await ada.create(countdown=0)
+    await ada.start()
+    await ada.wait_for_start()
+    while (move := hint(ada.game).move) in ("draw", "redeal") or ada.game.cleared < 27:
+        server.clock.skip(1)  # as slowly as a person
+        await ada.play(move)
+    page = await visitor(storage_state=saved_player(server, ada))
+    await page.goto(invite)
+    await play_moves(page, [move])
+    await page.locator("main.results").wait_for()
     await page.get_by_role("link", name="Pyramid Race").click()
     await page.get_by_role("link", name="Your races").click()
-    await expect(page.locator("section", has_text="Personal bests")).to_contain_text("Beginner0:")
+    await expect(page.locator("section", has_text="Personal bests")).to_contain_text(
+        re.compile(r"Beginner\d:\d\d")
+    )
     await page.go_back()
     await menu_item(page, "Race bots").click()
     assert (await look_in(page, await connect("Bo"))).options.deals == "no_guess"
@@ -94,5 +108,5 @@ async def test_an_event_shows_its_qr_code_in_three_presses_and_its_invite_names_
     await projector.goto(f"{page.url}?projector")
     await expect(projector.locator(".qr")).to_be_visible()
     await button(guest, "Join").click()
-    await button(page, "Start round 1").or_(button(page, "Start the race")).click()
+    await button(page, "Start the race").click()
     await expect(guest.locator(".countdown")).to_be_visible()

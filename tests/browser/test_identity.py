@@ -8,7 +8,7 @@ from playwright.async_api import expect
 
 from pyramid_race.protocol import requests
 from tests.browser.clicking import accept_invite, button, play_moves, wait_for_table
-from tests.browser.pages import confirm, open_home, server_has, start_race
+from tests.browser.pages import confirm, open_home, saved_player, server_has, start_race
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -119,9 +119,7 @@ async def test_a_token_that_was_saved_before_there_were_cookies_still_counts(
     visitor, connect, server
 ):
     ada = await connect("Ada")
-    values = {"token": ada.token, "name": "Ada", "named": True}
-    items = [{"name": f"pyramid-race:/:{key}", "value": json.dumps(values[key])} for key in values]
-    page = await visitor(storage_state={"origins": [{"origin": server.url, "localStorage": items}]})
+    page = await visitor(storage_state=saved_player(server, ada))
     assert await open_profile(page, server) == f"Ada#{ada.welcome.player.tag}"
 
 

@@ -1,5 +1,7 @@
 """No press, key or change of screen takes away what someone has or did."""
 
+import time
+
 import pytest
 from playwright.async_api import expect
 
@@ -87,6 +89,33 @@ async def test_a_sentence_cut_off_by_the_start_plays_no_move_and_is_kept(visitor
     await button(page, "Resign").click()
     await page.locator("dialog .danger").click()
     await expect(page.get_by_label("Write a message")).to_have_value("good luck, dad and kid")
+
+
+async def test_the_second_click_of_a_double_click_does_not_press_what_came_under_it(
+    visitor, server
+):
+    page = await visitor()
+    await page.goto(server.url)
+    await menu_item(page, "Quick match").click()
+    await button(page, "Race bots instead").wait_for()
+    box = await button(page, "Cancel").bounding_box()
+    spot = {"x": box["x"] + 20, "y": box["y"] + 20}
+    devtools, start = await page.context.new_cdp_session(page), time.time()
+
+    async def click(count):
+        """With its own time stamp, so that a slow machine still makes a double click."""
+        event = spot | {"button": "left", "clickCount": count, "timestamp": start + count / 10}
+        for kind in ("mousePressed", "mouseReleased"):
+            await devtools.send("Input.dispatchMouseEvent", event | {"type": kind})
+
+    await click(1)
+    await menu_item(page, "Practice").wait_for()
+    await page.evaluate("addEventListener('click', () => (window.pressed = true))")
+    assert await page.evaluate(
+        "({x, y}) => !!document.elementFromPoint(x, y).closest('button')", spot
+    )
+    await click(2)
+    assert not await page.evaluate("window.pressed")
 
 
 async def test_a_waiting_page_stays_awake_and_a_hidden_one_calls_its_racer_back(visitor, connect):

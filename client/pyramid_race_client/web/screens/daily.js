@@ -8,7 +8,7 @@ import { h, redrawIn } from "../page/dom.js";
 import { clockTime, date, number, t } from "../page/words.js";
 import { icon } from "../parts/artwork.js";
 import { button, copy, figures, link, panel, pending } from "../parts/controls.js";
-import { frame } from "../parts/frame.js";
+import { frame, messageScreen } from "../parts/frame.js";
 import { shareable } from "../parts/invite.js";
 import { medal, proof } from "../parts/outcome.js";
 import { ruleSentences } from "../parts/presets.js";
@@ -140,6 +140,7 @@ export function dailyScreen(day) {
   const state = screenData("daily", () => loadDaily(day));
   const screen = { name: "page", title: t("daily") };
   const title = h("h1", null, t("daily"));
+  if (session.server?.private) return messageScreen(t("error.private_server"));
   if (state.error instanceof Denied && state.error.code === "invalid") {
     const why = h("p", { role: "alert" }, t("daily.no_such_day"));
     return frame(screen, title, panel(".centred", null, why, todayLink()));

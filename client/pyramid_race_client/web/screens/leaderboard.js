@@ -6,7 +6,7 @@ import { h } from "../page/dom.js";
 import { saved } from "../page/saved.js";
 import { t } from "../page/words.js";
 import { figures, panel, pending } from "../parts/controls.js";
-import { frame } from "../parts/frame.js";
+import { frame, messageScreen } from "../parts/frame.js";
 import { medal } from "../parts/outcome.js";
 import { presetChoice } from "../parts/presets.js";
 import { nameOf } from "../parts/wording.js";
@@ -27,14 +27,12 @@ function leaders({ leaders }) {
 }
 
 export function leaderboardScreen() {
+  if (session.server?.private) return messageScreen(t("error.private_server"));
   const shown = screenState("preset", () => ({ preset: saved.preset }));
   const { preset } = shown;
   const board = screenData(preset, () => session.ask({ type: "get_leaderboard", preset }));
-  const screen = { name: "page", title: t("leaderboard") };
-  const title = h("h1", null, t("leaderboard"));
-  if (session.server?.private) return frame(screen, title, pending(board));
-  return frame(screen, [
-    title,
+  return frame({ name: "page", title: t("leaderboard") }, [
+    h("h1", null, t("leaderboard")),
     panel("", null, [
       presetChoice(preset, (chosen) => (shown.preset = chosen)),
       board.value ? leaders(board.value) : pending(board),

@@ -81,7 +81,15 @@ function personalBests({ bests = [] }) {
       h("dt", null, presetName(rules)),
       h("dd", null, link(`races/${race}`, null, clockTime(time_ms, 2))),
     ]);
-  return bests.length > 0 && panel("", t("profile.bests"), h("dl.totals", null, bests.map(best)));
+  return (
+    bests.length > 0 &&
+    panel(
+      "",
+      t("profile.bests"),
+      h("dl.totals", null, bests.map(best)),
+      h("p.note", null, t("profile.bests.help")),
+    )
+  );
 }
 
 async function forget() {
