@@ -43,6 +43,9 @@ async def test_no_screen_has_a_serious_finding_a_missing_word_or_a_sideways_scro
     await page.goto(server.url)
     await check("main.home")
     await expect(page.locator(f"html[lang={language}][data-theme={theme}]")).to_be_attached()
+    await page.get_by_role("button", name=words["home.event"]).click()
+    await check("dialog form")
+    await page.keyboard.press("Escape")
     await page.get_by_role("button", name=words["home.create"]).click()
     await button(page, words["options.change"]).click()
     await page.get_by_label(words["option.seed"]).fill(SEED)
@@ -81,7 +84,8 @@ async def test_cards_and_progress_are_named_for_screen_readers(visitor, connect)
     await button(page, "5 of hearts, row 7").click()
     await expect(page.get_by_role("img", name="2 of 28 cleared, Racing")).to_be_visible()
     await button(page, "Draw. Stock: 24 cards. 2 redeals left").click()
-    await expect(page.locator("[aria-live=polite]")).to_contain_text("10 of hearts")
+    spoken = page.locator(".spoken[aria-live=polite] p")
+    await expect(spoken).to_contain_text(["8 of clubs, 5 of hearts", "10 of hearts"])  # queued
     assert await page.evaluate("document.getAnimations().length") == 0
 
 

@@ -51,9 +51,7 @@ const guide = lazyScreen(() => import("./screens/guide.js"));
 const projector = lazyScreen(() => import("./screens/projector.js"), "projector");
 const replay = lazyScreen(() => import("./screens/replay.js"), "replay");
 const review = lazyScreen(() => import("./screens/review.js"), "replay");
-// @ts-ignore
 const report = lazyScreen(() => import("./screens/report.js"));
-// @ts-ignore
 const club = lazyScreen(() => import("./screens/club.js"));
 const daily = lazyScreen(() => import("./screens/daily.js"));
 const leaderboard = lazyScreen(() => import("./screens/leaderboard.js"));

@@ -10,6 +10,7 @@ import { clockTime, date, number, t } from "../page/words.js";
 import { button, entryForm, figures, link, panel, pending } from "../parts/controls.js";
 import { devicesPanel } from "../parts/devices.js";
 import { frame } from "../parts/frame.js";
+import { hostedPart } from "../parts/hosted.js";
 import { newPlayerButton, rename } from "../parts/identity.js";
 import { presetName, ruleSentences } from "../parts/presets.js";
 import { nameOf } from "../parts/wording.js";
@@ -45,7 +46,7 @@ function pastRace(past) {
     link(past.sealed ? `?daily=${past.daily}` : `races/${past.race}`, null, kind),
     h("p.note", null, [
       date(past.daily ?? past.finished_at),
-      past.report && [" · ", link(`reports/${past.report}`, null, t("profile.report"))],
+      past.report && [" · ", link(`reports/${past.report}`, null, t("results.report"))],
     ]),
   ];
   return {
@@ -112,6 +113,7 @@ export function profileScreen() {
     h("h1", null, player ? [nameOf(player), h("small.tag", null, `#${player.tag}`)] : t("profile")),
     panel("", null, state.value ? totals(state.value) : pending(state)),
     state.value && personalBests(state.value),
+    ...hostedPart(),
     state.value && panel("", t("profile.history"), history(state.value)),
     panel("", t("name.yours"), [
       entryForm(
