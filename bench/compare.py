@@ -26,10 +26,17 @@ LOADS = {
     "few": Shape(100, 4),
     "tens": Shape(100, 10),
     "hundreds": Shape(10, 100),
+    "brief-hundreds": Shape(10, 100, brief=True),
+    "thousand": Shape(1, 1000, brief=True),
 }
 # The other loads compare this server with itself.
 RIVALS = {"race": (COLYSEUS, LEAN, BARE), "crowd": (COLYSEUS, BARE), "idle": (COLYSEUS, BARE)}
-SCALING = (("race", "few"), ("hundreds", "tens"))
+SCALING = (
+    ("race", "few"),
+    ("hundreds", "tens"),
+    ("thousand", "hundreds"),
+    ("thousand", "brief-hundreds"),
+)
 FIGURES = {
     "cpu_us_a_move": "CPU a move, µs",
     "core_percent": "Share of the core, %",
@@ -99,7 +106,7 @@ async def run_rounds(args: argparse.Namespace) -> dict[str, Rounds]:
 def describe(shape: Shape) -> str:
     rooms = f"{shape.rooms:,} room{'s' * (shape.rooms > 1)} of {shape.players}"
     crowd = f" with {shape.spectators:,} spectators" if shape.spectators else ""
-    return rooms + crowd + ("" if shape.pace else ", idle")
+    return rooms + crowd + ", brief" * shape.brief + ("" if shape.pace else ", idle")
 
 
 def table(rounds: Rounds) -> str:

@@ -3,10 +3,11 @@
 import asyncio
 import os
 import socket
+import sqlite3
 import sys
 import tempfile
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -38,6 +39,7 @@ class Running:
     name: str
     port: int
     pid: int
+    home: Path | None = None
 
     @property
     def url(self) -> str:
@@ -45,7 +47,7 @@ class Running:
 
     def rooms(self, shape: Shape) -> Callable[[Tally], Room]:
         if self.name == OURS:
-            return partial(RacingRoom, self.url, shape.players)
+            return partial(RacingRoom, self.url, shape.players, brief=shape.brief)
         return partial(BareRoom if self.name == BARE else ColyseusRoom, self.port)
 
     def cpu_seconds(self) -> float:
@@ -60,6 +62,13 @@ class Running:
         server, *children = self._tree()
         private = sum(child.memory_full_info().uss for child in children)
         return (server.memory_info().rss + private) / 1024
+
+    def stored_bytes(self) -> int:
+        """The database's pages, without its write-ahead log, which is reused."""
+        assert self.home
+        with closing(sqlite3.connect(self.home / "pyramid-race.db")) as database:
+            query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+            return int(database.execute(query).fetchone()[0])
 
     def metrics(self) -> dict[str, float]:
         """By name without `pyramid_`, and with any label's value after a colon."""
@@ -102,7 +111,7 @@ async def running(name: str, *flags: str, node: str = "node") -> AsyncIterator[R
                     raise RuntimeError(f"{name} did not start:\n{log.read()}")
                 await asyncio.sleep(0.05)
             await asyncio.sleep(0.3)  # for the last of its start-up
-            yield Running(name, port, process.pid)
+            yield Running(name, port, process.pid, Path(home))
         finally:
             if process.returncode is None:
                 process.kill()

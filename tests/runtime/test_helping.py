@@ -1,6 +1,5 @@
 """What keeps a racer from being stuck or idle: restarts, hints, and bots that need no waiting."""
 
-from itertools import count
 from random import Random
 
 from pyramid_race import Game, coach
@@ -44,8 +43,9 @@ async def test_a_dead_end_is_the_end_for_one_who_comes_back_with_an_older_client
 
 def hasty_line(game):
     """One that makes an unsafe removal."""
-    for seed in count():
-        random, position, moves = Random(seed), game, []
+    random = Random(0)
+    while True:
+        position, moves = game, []
         while legal := position.legal_moves():
             moves.append(random.choice(legal))
             if coach.warning(position, moves[-1]):

@@ -24,6 +24,7 @@ class Shape:
     players: int
     spectators: int = 0
     pace: float = 1.0
+    brief: bool = False
 
     @property
     def connections(self) -> int:

@@ -27,6 +27,8 @@ _FRAMES_REMEMBERED = 256
 class RacingRoom:
     """Its lobby options are the defaults, but for the seats and no countdown."""
 
+    countdown = 0
+
     def __init__(self, base_url: str, players: int, tally: Tally, *, brief: bool = False) -> None:
         self.tally = tally
         self.code = ""
@@ -42,7 +44,9 @@ class RacingRoom:
 
     async def create(self) -> None:
         host = await self._connect(watch=False)
-        await host.ask(requests.Create(options=Changes(players=self._players, countdown=0)))
+        await host.ask(
+            requests.Create(options=Changes(players=self._players, countdown=self.countdown))
+        )
 
     async def add(self, *, watch: bool) -> None:
         member = await self._connect(watch)
@@ -64,6 +68,9 @@ class RacingRoom:
     def close(self) -> None:
         for member in (*self.racers, *self.spectators):
             member.close()
+
+    def new_racer(self) -> Racer:
+        return Racer(self)
 
     def oldest_move_in(self, frame: bytes) -> float | None:
         """When the oldest move that a spectators' frame tells of was sent.
@@ -107,7 +114,7 @@ class RacingRoom:
         if watch:
             self.spectators.append(member := Spectator(self))
         else:
-            self.racers.append(member := Racer(self))
+            self.racers.append(member := self.new_racer())
         await member.connect(self._url, MSGPACK.subprotocol)
         await member.ask(self._hello)
         return member
@@ -123,9 +130,12 @@ class Member(Wire):
     async def ask(self, request: requests.Request) -> None:
         """Raises Denied or Dropped."""
         self.asking = True
-        self.send(MSGPACK.encode(replace(request, ref=0)))
+        self.send_request(replace(request, ref=0))
         while self.asking:
             await self.wait()
+
+    def send_request(self, request: requests.Request) -> None:
+        self.send(MSGPACK.encode(request))
 
     def receive(self, message: bytes) -> None:
         self.follow(MSGPACK.decode_message(message))
@@ -184,7 +194,7 @@ class Racer(Member):
         if self.room.spectators:
             self.room.unseen[self._seat].append((request, now))
         self._sent_at = perf_counter()
-        self.send(MSGPACK.encode(request))
+        self.send_request(request)
 
     def follow(self, message: Message | None) -> None:
         match message:
@@ -206,7 +216,7 @@ class Racer(Member):
                     self.room.tally.errors[message.code] += 1
             case updates.Results() if not self.leaving:
                 self.room.tally.races += self is self.room.racers[0]
-                self.send(MSGPACK.encode(requests.Ready()))
+                self.send_request(requests.Ready())
             case _:
                 super().follow(message)
 
