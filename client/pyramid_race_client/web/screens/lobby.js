@@ -7,6 +7,7 @@ import { lazy } from "../page/lazy.js";
 import { saved } from "../page/saved.js";
 import { number, t } from "../page/words.js";
 import { chatPanel } from "../parts/chat.js";
+import { clubButton } from "../parts/club-button.js";
 import { button, panel } from "../parts/controls.js";
 import { frame } from "../parts/frame.js";
 import { invite } from "../parts/invite.js";
@@ -88,6 +89,7 @@ function roomTools(room) {
     last && session.isHost && !info.chosen_deal && button(t("results.same_deal"), sameDeal, SMALL),
     hostsEvent ? seatButton(room, SMALL) : !isEvent(info) && projectorLink(room),
     room.member && button(t("seat.give_up"), () => request({ type: "stand" }), SMALL),
+    clubButton(room),
     ...moderation(room),
     button(t("room.leave"), leaveRoom, SMALL),
   ]);

@@ -9,6 +9,7 @@ import { clockTime, number, t } from "../page/words.js";
 import { confetti } from "../parts/artwork.js";
 import { chart } from "../parts/chart.js";
 import { chatPanel } from "../parts/chat.js";
+import { clubButton } from "../parts/club-button.js";
 import { button, link, panel } from "../parts/controls.js";
 import { frame } from "../parts/frame.js";
 import { isOver, nextActions, nextRound, seriesOf } from "../parts/next-race.js";
@@ -270,6 +271,7 @@ export function resultsScreen(room, race, results) {
     !info.daily &&
       h(".row.room-row", null, [
         ...(leadsWithReport(room) ? [] : reportLinks(results, false)),
+        clubButton(room),
         roomButton(room),
         button(t("room.leave"), leaveRoom, { class: "small" }),
       ]),
