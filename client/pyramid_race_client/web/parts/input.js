@@ -112,7 +112,7 @@ function focusNext(among, by = 1) {
 }
 
 /** @param {KeyboardEvent} event */
-export function playByKey(event) {
+function playByKey(event) {
   const play = livePlay();
   const busy = !document.querySelector("button.stock") || document.querySelector("dialog");
   if (!play || busy || event.ctrlKey || event.metaKey || event.altKey) return;

@@ -11,7 +11,7 @@ import { teamColour, teamName } from "./wording.js";
 
 const RIVALS = 7;
 const RIVALS_ON_A_PHONE = 4;
-const TEAMS = 3;
+const TEAMS_ON_A_PHONE = 2;
 
 /** The viewer, the leaders and the viewer's neighbours. @param {RaceState} race @param {number | null} seat */
 export function rivals(race, seat) {
@@ -23,7 +23,9 @@ export function rivals(race, seat) {
       key: entry.seat,
       class: [entry.seat === seat && "yours", !major.includes(entry) && "minor"],
     };
-    const summary = racerSummary(entry, entries, goalSize(race.info.options));
+    // A newcomer does not know the name that was made up for them.
+    const named = entry.seat === seat ? { ...entry, name: t("role.you"), tag: undefined } : entry;
+    const summary = racerSummary(named, entries, goalSize(race.info.options));
     return h("li.rival", props, smallPyramid(entry.gone), summary);
   });
   return h("ol.rivals", { "aria-label": t("race.standings") }, lines);
@@ -38,14 +40,14 @@ function teamScores(race, yourTeam) {
   if (!lines.length) return null;
   const teams = ranked(lines);
   const yours = teams.findIndex(({ seat }) => seat === yourTeam);
-  const major = around(teams, yours, TEAMS);
+  const major = around(teams, yours, TEAMS_ON_A_PHONE);
   const teamView = (/** @type {(typeof teams)[0]} */ team) => {
     const props = {
       key: team.seat,
       class: [team.seat === yourTeam && "yours", !major.includes(team) && "minor"],
       style: teamColour(team.seat),
     };
-    const place = teams.length > TEAMS ? `${team.place}. ` : "";
+    const place = teams.length > TEAMS_ON_A_PHONE ? `${team.place}. ` : "";
     const name = h("span", null, place + teamName(team.seat));
     return h("li", props, name, " ", h("b", null, number(team.score)));
   };

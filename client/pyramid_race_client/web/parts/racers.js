@@ -11,7 +11,7 @@ import { tableView } from "./table.js";
 import { nameInWords, nameOf, statusText, teamColour } from "./wording.js";
 
 /** Beyond this many, cards would be too small to read, and only small pyramids are drawn. */
-const MOST_TABLES = 12;
+export const MOST_TABLES = 12;
 
 /** @type {WeakMap<Table, {language: string, view: View}>} */
 const pictures = new WeakMap();

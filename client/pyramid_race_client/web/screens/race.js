@@ -1,26 +1,23 @@
 // A race under way, for someone who plays in it and for someone who watches.
 
-/** @import { Play } from "../parts/input.js" */
 /** @import { Request } from "../protocol.js" */
-/** @import { OwnGame } from "../state/own-game.js" */
 /** @import { RaceState, RoomState } from "../state/room.js" */
 import { Game, goalSize } from "../game/game.js";
 import { tableOfGame } from "../game/table.js";
-import { attempt, leaveRoom, request, screenState, session } from "../page/app.js";
+import { leaveRoom, request, screenState, session } from "../page/app.js";
 import { h, redrawIn } from "../page/dom.js";
-import { confirmFirst } from "../page/notices.js";
 import { saved } from "../page/saved.js";
 import { clockTime, hasWords, t } from "../page/words.js";
-import { confetti } from "../parts/artwork.js";
 import { chatButton, sideChat } from "../parts/chat.js";
 import { button } from "../parts/controls.js";
 import { frame } from "../parts/frame.js";
 import { pairsChart } from "../parts/how-to-play.js";
-import { act, inputFor } from "../parts/input.js";
+import { inputFor } from "../parts/input.js";
 import { rivals, scoreline } from "../parts/live-standings.js";
 import { findButton, seatButton, waitingLine } from "../parts/people.js";
 import { promptOf, promptView } from "../parts/prompt.js";
-import { gallery, viewpoint, viewpointChoice } from "../parts/racers.js";
+import { actions, racePlay, verdict, waysBack } from "../parts/race-actions.js";
+import { gallery, MOST_TABLES, viewpoint, viewpointChoice } from "../parts/racers.js";
 import { roomButton, stopButton } from "../parts/room-menu.js";
 import { tableView } from "../parts/table.js";
 import { doneText, teamName } from "../parts/wording.js";
@@ -28,10 +25,9 @@ import { doneText, teamName } from "../parts/wording.js";
 /** A racer's own last position stays this long before the others' tables replace it. */
 const LAST_LOOK_MS = 2200;
 const SMALL = { class: "small" };
-const PRIMARY = { class: "small primary" };
 
 /** @param {RaceState} race */
-export function raceClock({ clock, info }) {
+export function raceClock({ clock, info, own }) {
   if (!clock) return null;
   const { leftMs, waitMs } = clock;
   if (!clock.paused && leftMs) redrawIn(((waitMs || leftMs) % 1000) + 5);
@@ -42,10 +38,12 @@ export function raceClock({ clock, info }) {
     info.deals && t(`option.deals.${info.deals}`),
     info.unrated && t("race.unrated"),
   ];
-  return h("p.clock", { role: "timer", class: (closing || leftMs < 20_000) && "urgent" }, [
+  const won = own?.status === "won";
+  const closingText = t(won ? "race.closing.won" : "race.closing");
+  return h("p.clock", { role: "timer", class: !won && (closing || leftMs < 20_000) && "urgent" }, [
     h("span.spoken", null, t("race.time_left")),
     h("b", null, clockTime(Math.ceil(leftMs / 1000) * 1000)),
-    h("small", null, closing ? t("race.closing") : facts.filter(Boolean).join(" · ")),
+    h("small", null, closing ? closingText : facts.filter(Boolean).join(" · ")),
   ]);
 }
 
@@ -58,6 +56,7 @@ export function clockOverlay(room, { clock, info }) {
   const { deals, unrated, chosen_deal, advancing } = info;
   const team = room.member?.team;
   const facts = [
+    saved.pairsShown && t("howto.pairs"),
     deals && `${t(`option.deals.${deals}`)}: ${t(`option.deals.${deals}.help`)}`,
     chosen_deal && t(`chosen_deal.${chosen_deal}`),
     unrated && t(hasWords(`unrated.${unrated}`) ? `unrated.${unrated}` : "race.unrated"),
@@ -68,77 +67,6 @@ export function clockOverlay(room, { clock, info }) {
     h("p.countdown", { key: seconds, role: "timer" }, Math.max(seconds, 1)),
     h("p", null, h("b", null, t(`option.goal.${info.options.goal}.help`))),
     facts.map((fact) => (fact ? h("p.fact", null, fact) : null)),
-  ]);
-}
-
-/** @param {RaceState} race @param {OwnGame} own @returns {Play} */
-function racePlay(race, own) {
-  const hint = () =>
-    attempt("hint", async () =>
-      own.advise(await session.ask({ type: "get_hint", race: own.race })),
-    );
-  return {
-    own,
-    isLive() {
-      const { clock } = race;
-      const current = session.room?.race?.own === own && own.status === "racing";
-      return current && clock !== null && !clock.paused && !clock.waitMs;
-    },
-    move: (move) => session.play(move),
-    hint: race.info.options.hints ? hint : undefined,
-  };
-}
-
-/** Takes back the unsafe removal and all that followed it, or else the last move. @param {Play} play */
-function takeBack(play) {
-  const { own } = play;
-  do act(play, "undo");
-  while (own.warning && own.game.previous && play.isLive());
-}
-
-/** The ways out of a game that has gone wrong, as far as the room allows them. @param {Play} play */
-function waysBack(play) {
-  const { game } = play.own;
-  const undo = game.undo && game.previous && button(t("move.undo"), () => takeBack(play), PRIMARY);
-  const restart = () => act(play, "restart");
-  return [undo, game.retry && button(t("race.restart"), restart, undo ? SMALL : PRIMARY)];
-}
-
-/** What lies over the table once there is nothing more to play. @param {RaceState} race @param {Play} play */
-function verdict(race, play) {
-  const { own } = play;
-  if (own.status !== "racing") {
-    const text = doneText(own.status, race.results?.ending);
-    return [own.status === "won" && confetti(), h("p.verdict", { role: "status" }, text)];
-  }
-  const { game } = own;
-  // With no move at all and no way back, the server is about to end the game itself.
-  if (!game.isDeadEnd || (game.status === "stuck" && !game.undo && !game.retry)) return null;
-  const finish = () => request({ type: "resign", race: own.race });
-  return h(".verdict.dead-end", { role: "alert" }, [
-    h("p", null, t("race.dead_end")),
-    game.retry && own.best > 0 && h("p.note", null, t("race.dead_end.retry", { count: own.best })),
-    h(".row.centred", null, waysBack(play), button(t("race.finish"), finish, SMALL)),
-  ]);
-}
-
-/** @param {RoomState} room @param {RaceState} race @param {Play | null} play Null before the deal. */
-function actions(room, { info }, play) {
-  const game = play?.isLive() ? play.own.game : null;
-  const { undo, hints, retry } = info.options;
-  const restart = () => confirmFirst("race.restart", () => play && act(play, "restart"));
-  const resign = () =>
-    confirmFirst("race.resign", () => request({ type: "resign", race: info.id }));
-  /** @param {string} key @param {import("../parts/artwork.js").Icon} icon @param {() => unknown} onclick @param {unknown} usable */
-  const action = (key, icon, onclick, usable) =>
-    button(t(key), onclick, { ...SMALL, key, icon, disabled: !usable });
-  return h(".actions", null, [
-    undo && action("move.undo", "undo", () => play && act(play, "undo"), game?.previous),
-    hints && action("race.hint", "hint", () => play?.hint?.(), game),
-    retry && action("race.restart", "first", restart, game?.moves),
-    chatButton(room),
-    roomButton(room),
-    action("race.resign", "flag", resign, play?.own.status === "racing"),
   ]);
 }
 
@@ -233,11 +161,11 @@ function watching(room, race) {
     Object.assign(viewpoint(), { mode: "one", player });
   return frame({ name: "watch", title: t("phase.racing"), middle: raceClock(race), fills: true }, [
     h(".toolbar", null, [
-      h("h1", { class: own?.status }, done ?? watcher),
+      h("h1", { class: own?.status ?? "spectating" }, done ?? watcher),
       viewpointChoice(entries),
       shortcuts,
       h(".row.actions", null, [
-        count > 12 && findButton(room, show),
+        count > MOST_TABLES && findButton(room, show),
         seatButton(room, SMALL),
         chatButton(room),
         roomButton(room),
