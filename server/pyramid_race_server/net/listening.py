@@ -71,5 +71,5 @@ def _unless_failed_accept(loop: asyncio.AbstractEventLoop, context: dict[str, An
 
 def send_at_once(connection: socket.socket) -> None:
     """Turns Nagle's algorithm off, which asyncio's own loops do only for sockets that they made."""
-    with suppress(OSError):  # a Unix socket has no such option, and a reset one refuses it
+    with suppress(OSError):  # on some systems, a socket that was reset refuses it
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
