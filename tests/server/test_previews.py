@@ -63,11 +63,14 @@ async def test_a_fault_in_a_page_is_answered(server, monkeypatch):
     assert (await fetch(f"{server.url}/r/FHJK2346")).status == 500
 
 
-async def test_a_replay_names_its_racers_only_once_it_is_over(server, connect):
-    racers = await race_of(connect, 2)
+async def test_a_replay_and_a_report_are_named_once_the_race_is_over(server, connect):
+    racers = await race_of(connect, 2, title=TITLE)
     link = f"{server.url}/races/{racers[0].view.race.id}"
-    assert (await tags_of(link))["og:title"] == "Pyramid Race"
+    for unknown in (link, f"{server.url}/reports/unknown", f"{server.url}/clubs/%00"):
+        assert (await tags_of(unknown))["og:title"] == "Pyramid Race"
     await racers[0].resign()
     await play(racers[1], WIN.moves)
-    first, second = (await racers[1].wait_for_results()).standings
+    results = await racers[1].wait_for_results()
+    first, second = results.standings
     assert (await tags_of(link))["og:title"] == f"Replay: {first.name}, {second.name}"
+    assert (await tags_of(results.report))["og:title"] == TITLE
