@@ -3,6 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
+from pyramid_race.coach import hint
 from pyramid_race.game import Game
 from pyramid_race.protocol import requests
 from tests.browser.clicking import SEED, accept_invite, button, play_moves, wait_for_table
@@ -114,6 +115,49 @@ async def test_a_guests_rematch_leaves_the_host_the_same_deal(visitor, connect, 
     assert guest.game.deck[:28] == pyramid
 
 
+async def test_a_quick_match_has_a_rematch(visitor, connect, server):
+    page, rival = await visitor(), await connect("Rival")
+    await page.goto(server.url)
+    await page.get_by_role("button", name="Quick match").click()
+    await page.locator(".searching").wait_for()
+    await rival.request(requests.Queue(preset="beginner"))
+    server.clock.skip(5)
+    await page.locator(".countdown").wait_for()
+    server.clock.skip(5)
+    await rival.wait_for_start()
+    await rival.resign()
+    await confirm(page, "Resign")
+    await expect(button(page, "Another quick match")).to_be_visible()
+    await button(page, "Rematch").click()
+    await expect(button(page, "I'm ready")).to_have_attribute("aria-pressed", "true")
+    await rival.ready()
+    await page.locator("main.race").wait_for()
+
+
+async def test_a_first_win_is_noted_and_inhuman_speed_is_told(visitor, connect, server):
+    page, racer = await visitor(), await connect("Ada")
+    await page.add_init_script(
+        f"""localStorage["pyramid-race:/:token"] = '"{racer.token}"';
+        localStorage["pyramid-race:/:named"] = true;"""
+    )
+    invite = await racer.create(players=1, countdown=0, deals="easy")
+    await racer.start()
+    await racer.wait_for_start()
+    while racer.racing:
+        await racer.play(hint(racer.game).move)
+        server.clock.skip(1)
+    await page.goto(invite)
+    await expect(page.locator(".best")).to_have_text("Your first win!")
+
+    await racer.request(requests.PlayDaily())
+    server.clock.skip(5)
+    await racer.wait_for_start()
+    while racer.racing:
+        await racer.play(hint(racer.game).move)
+    await page.goto(racer.view.room.invite)
+    await expect(page.locator(".outcome")).to_contain_text("faster than a person can")
+
+
 async def test_the_host_sets_options_and_is_told_about_a_deal(visitor, server):
     page = await visitor()
     await create_lobby(page, server)
@@ -142,8 +186,10 @@ async def test_the_host_sets_options_and_is_told_about_a_deal(visitor, server):
     await page.get_by_role("radio", name="All cards").click()
     await page.get_by_label("Time limit").select_option("2 minutes")
     await page.keyboard.press("Escape")
+    await page.reload()
     await expect(page.get_by_label("Rules")).to_have_value("Classic")
     await button(page, "More").click()
+    await expect(page.get_by_label("Deck")).to_have_value(f"# from a file\n{deck}")
     await expect(page.get_by_label("Time limit")).to_have_value("2 minutes")
 
 

@@ -7,6 +7,7 @@ import { confirmFirst, openDialog } from "../page/notices.js";
 import { t } from "../page/words.js";
 import { icon } from "./artwork.js";
 import { button } from "./controls.js";
+import { invite } from "./invite.js";
 import { addSeatsNotice, people } from "./people.js";
 
 const SMALL = { class: "small" };
@@ -40,6 +41,7 @@ export function openRoomMenu(room) {
     addSeatsNotice(room),
     session.isHost && h(".row", null, projectorLink(room), moderation(room), stopButton(room)),
     people(room),
+    room.info.kind === "lobby" && [h("h3", null, t("invite")), invite(room.info.code)],
   ]);
 }
 

@@ -105,20 +105,21 @@ export function lobbyScreen(room) {
   const hostsEvent = session.isHost && isEvent(info);
   const name = hostsEvent ? "lobby.event-host" : session.isHost ? "lobby" : "lobby.guest";
   const title = info.title || t("phase.lobby");
+  const inviting = panel(".inviting", t(hostsEvent ? "invite.event" : "invite"), [
+    invite(info.code),
+    hostsEvent && projectorLink(room, { class: "" }),
+  ]);
+  // An event's invite fills the height of its column, so the names go beside it.
+  const panels = [racersPanel(room), optionsPanel(room)];
+  const [left, right] = hostsEvent ? panels.reverse() : panels;
   return frame({ name, title }, [
     h("h1", null, [
       h("bdi", null, title),
-      info.options.public && !session.server?.private && h("small.badge", null, t("option.public")),
+      info.options.public && h("small.badge", null, t("option.public")),
       info.locked && h("small.badge.warning", null, t("lobby.locked")),
     ]),
     guideOffer(() => (learning.on = true)),
-    h(".column", null, [
-      panel(".inviting", t(hostsEvent ? "invite.event" : "invite"), [
-        invite(info.code),
-        hostsEvent && projectorLink(room, { class: "" }),
-      ]),
-      racersPanel(room),
-    ]),
-    h(".column", null, nextStep(room), optionsPanel(room), chatPanel(room), roomTools(room)),
+    h(".column", null, inviting, left),
+    h(".column", null, nextStep(room), right, chatPanel(room), roomTools(room)),
   ]);
 }
