@@ -101,6 +101,9 @@ export function tableView(table, { input, marks = {} } = {}) {
       h(".cards", null, cards),
       stockView(table, Boolean(input), marks),
       h("p.pile-name.at-stock", { "aria-hidden": true }, redealsText(table) || t("pile.stock")),
+      // Stands in for that caption on a table that is too small for it.
+      table.redealsLeft !== null &&
+        h("p.redeals.at-stock", { "aria-hidden": true }, icon("redeal"), table.redealsLeft),
       h("p.pile-name.at-waste", { "aria-hidden": true }, t("pile.waste")),
       h("p.pile-name.at-foundation", { "aria-hidden": true }, t("pile.foundation")),
       wasteRibbon(table.waste, marks),
@@ -132,8 +135,6 @@ function stockView(table, playable, marks) {
     state === "draw"
       ? [face(HIDDEN), stock !== null && h("span.count", null, stock)]
       : [icon(state)];
-  // Stands in for the pile's caption on a table that is too small for one.
-  if (redealsLeft !== null) parts.push(h("span.redeals", null, icon("redeal"), redealsLeft));
   if (!playable) return h(".stock.at-stock", { ...props, role: "img" }, parts);
   return h("button.stock.at-stock", { ...props, "aria-disabled": state === "spent" }, parts);
 }
