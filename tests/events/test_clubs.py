@@ -5,6 +5,7 @@ import pytest
 from pyramid_race.protocol import requests
 from pyramid_race.protocol.clubs import ChangeClub, GetClub, GetHosted, KeepClub
 from pyramid_race.protocol.invites import invite_url
+from pyramid_race_client import Client
 from tests.events.events import (
     change,
     get_csv,
@@ -15,7 +16,7 @@ from tests.events.events import (
     points,
 )
 from tests.racing import denied
-from tests.serving import fetch, running_server
+from tests.serving import SkippingClock, fetch, running_server
 
 YEAR = 365 * 86_400
 
@@ -126,6 +127,25 @@ async def test_a_replaced_link_is_dead_and_the_new_one_never_expires(server, con
     room = visitor.view.room
     assert (room.club, room.title, room.options) == (old.id, "Tuesdays", options)
     assert room.host != visitor.welcome.player.id
+
+
+async def test_a_club_outlasts_an_idle_lobby_and_years_of_sleep(tmp_path):
+    database = str(tmp_path / "store.db")
+    async with running_server(database=database, idle_room_seconds=30) as first:
+        async with Client(first.url, name="Owner") as owner:
+            club = await host_club(owner, rounds=4)
+            first.clock.skip(31)
+            await owner.wait_until(lambda: owner.removed)
+        later = SkippingClock(wall=first.clock.wall() + 10 * YEAR)
+    async with (
+        running_server(later, database=database) as second,
+        Client(second.url, token=owner.token) as back,
+    ):
+        store = second.services.store
+        await store.call(store.blocking.upkeep, later.wall(), 1)
+        await back.join(club.code)
+        room = back.view.room
+        assert (room.club, room.host, room.options.rounds) == (club.id, club.hosts[0].id, 4)
 
 
 async def test_a_deleted_club_takes_its_room_and_table_but_leaves_reports(server, people):
