@@ -59,6 +59,7 @@ class SlowStore:
         store = world.disk.open()
         self.journal, self.races, self.players = store.journal, store.races, store.players
         self.ratings, self.daily = store.ratings, store.daily
+        self.reports, self.clubs = store.reports, store.clubs
         self.pending = 0
         self._world, self._loop = world, loop
 

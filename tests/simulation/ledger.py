@@ -83,7 +83,7 @@ class Ledger:
         stored.options = race.options
         stored.dealt |= race.dealt
         for seat, racer in race.racers.items():
-            self._extend(stored, seat, racer.log, racer.status, racer.ghost)
+            self._extend(stored, seat, racer.log, racer.status, racer.automatic)
         if race.ending != (stored.record and stored.record.ending):
             self._violate("results stand", f"race {race.id} and its record end differently")
 
@@ -111,11 +111,12 @@ class Ledger:
         if (record.deck, record.salt) != (stored.deck, stored.salt):
             self._violate("results stand", f"race {record.id} changed its deal")
         for racer in record.racers:
-            self._extend(stored, racer.seat, racer.moves, racer.status, racer.ghost)
+            automatic = racer.ghost or racer.seat not in finished.players
+            self._extend(stored, racer.seat, racer.moves, racer.status, automatic)
         stored.dealt, stored.record = True, record
         self._world.count_race(stored)
 
-    def _extend(self, stored, seat, log, status, ghost):
+    def _extend(self, stored, seat, log, status, automatic):
         known, was = stored.logs[seat], stored.statuses[seat]
         if status == was and log == known:
             return
@@ -127,7 +128,7 @@ class Ledger:
         for timed in log[len(known) :]:
             known.append(timed)
             stored.cards[seat].play(timed.move)
-            if not ghost:
+            if not automatic:
                 self._check_intended(stored.id, seat, len(known), timed.move)
         stored.statuses[seat] = status
 

@@ -17,6 +17,7 @@ class Connection:
         self.number = len(world.connections)
         self.address = "192.0.2.1"
         self.codec = tab.codec
+        self.cookie = None
         self.round_trip_ms = 0
         self.tab, self.node = tab, node
         self.cut = False
@@ -24,7 +25,7 @@ class Connection:
         self._world, self._timeline = world, world.timeline
         self._up_at = self._down_at = 0
         self._closing = self._deaf = False
-        self.session = _Session(self, tab.bot_player, **node.session_parts)
+        self.session = _Session(self, **node.session_parts)
         world.connections.append(self)
 
     def greeted(self):
@@ -44,7 +45,7 @@ class Connection:
             self._down_at = self._travel(self._down_at, self._close_tab, code, None)
 
     def send_up(self, request):
-        stalls = not self.cut and not self.tab.bot_player and self._world.befalls("stall")
+        stalls = not self.cut and self._world.befalls("stall")
         if stalls:  # the tab gives the link up, and yet the frame arrives in the end
             self._up_at = max(self._up_at, self._timeline.now + 3000)
         sent = (self.codec.encode(request), request)
@@ -66,7 +67,7 @@ class Connection:
             return last_at
         world, now = self._world, self._timeline.now
         delay_ms = self.tab.latency_ms
-        if not self.tab.bot_player and world.befalls("delay"):
+        if world.befalls("delay"):
             delay_ms += world.random.choice((20, 200, 900, 4000))
         arrives_at = max(last_at, now + delay_ms)
         self._timeline.note_busy(arrives_at - now)
@@ -92,7 +93,7 @@ class Connection:
 
     def _maybe_drop(self):
         """Drops fall where they hurt: between one frame and the next."""
-        if not self.tab.bot_player and self._world.befalls("drop"):
+        if self._world.befalls("drop"):
             self._world.drop(self)
 
     def _end_session(self):

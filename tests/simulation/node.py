@@ -5,9 +5,11 @@ from contextlib import suppress
 from functools import cache
 from random import Random
 
+from msgspec.structs import replace
+
 from pyramid_race.construct import construct_win
 from pyramid_race.deals import Deal, random_deal
-from pyramid_race.protocol.errors import Code, Denied
+from pyramid_race.protocol.errors import Denied
 from pyramid_race_server.limits import Limits
 from pyramid_race_server.matchmaking.listings import Listings
 from pyramid_race_server.matchmaking.matchmaker import Matchmaker
@@ -19,11 +21,11 @@ from pyramid_race_server.sessions.handlers import HANDLERS
 from pyramid_race_server.sessions.registry import SessionRegistry
 from pyramid_race_server.tasks import Tasks
 from tests.simulation.disk import SlowStore
-from tests.simulation.tab import Tab
 from tests.simulation.timeline import Loop, ProcessClock
 
 BASE_URL = "https://pyramid.example"
 _WINS_A_RULE_SET = 8
+MOST_BOT_MOVES = 200
 
 
 @cache
@@ -43,7 +45,6 @@ class Node:
         self.listening = False
         self.loop = loop = Loop(world.timeline)
         self.store = SlowStore(world, loop)
-        self.bots = _Bots(world, self)
         self._world = world
         settings, random = world.settings, Random(world.random.random())
         lag_ms = world.random.choice((0, 0, 1, 30))
@@ -56,7 +57,7 @@ class Node:
             random=random,
             store=self.store,
             solver=_Solver(world, loop),
-            bots=self.bots,
+            bots=_Bots(world, loop),
             limits=Limits(settings),
             metrics=Metrics(),
             tasks=Tasks(),
@@ -100,46 +101,43 @@ class Node:
         self._world.crash()
 
 
-class _Solver:
+class _Worker:
     """Takes its time, but does not search."""
 
     def __init__(self, world, loop):
         self._world, self._loop = world, loop
 
-    def find_deal(self, order, found):
-        rules = order.rules
-        world = self._world
-        seeded = world.chance(0.4)
-        self._later(
-            found, random_deal(world.random) if seeded else Deal(winnable_deck(world, rules))
-        )
-
-    def judge(self, rules, deck, player, judged):
-        self._later(judged, "undecided")
-
-    async def review(self, record, seat):
-        raise Denied(Code.SERVER_FULL, "no reviews are worked out here")
-
     def _later(self, callback, result):
+        """Returns what cancels it."""
         delay_ms = self._world.random.choice((0, 3, 3, 400))
         self._world.timeline.note_busy(delay_ms)
-        self._world.timeline.after(delay_ms, callback, result, loop=self._loop)
+        return self._world.timeline.after(delay_ms, callback, result, loop=self._loop).cancel
 
 
-class _Bots:
-    """Each is a tab that lives and dies with the process."""
+class _Solver(_Worker):
+    def find_deal(self, order, found):
+        world = self._world
+        seeded = world.chance(0.4)
+        deal = random_deal(world.random) if seeded else Deal(winnable_deck(world, order.rules))
+        return self._later(found, replace(deal, kind=order.kind))
 
-    def __init__(self, world, node):
-        self.tabs = {}
-        self._world, self._node = world, node
+    def judge(self, rules, deck, player, judged):
+        return self._later(judged, "undecided")
+
+
+class _Bots(_Worker):
+    """A bot plays to its game's end in a story of whole games, and otherwise gives up early."""
+
+    count = 0
 
     def has_space(self, count):
-        return len(self.tabs) + count <= 6
+        return self.count + count <= 6
 
-    def keep(self, code, bots):
-        for key in [key for key in self.tabs if key[0] == code and key[1] not in bots]:
-            self.tabs.pop(key).close()
-        for player in bots:
-            if (code, player) not in self.tabs:
-                self.tabs[code, player] = tab = Tab(self._world, None, bot_player=player)
-                tab.join(code)
+    def plan(self, bot, wanted, done):
+        world, game, plan = self._world, bot.game, []
+        for _ in range(MOST_BOT_MOVES if world.whole_games else world.between(0, 4)):
+            if not (legal := game.legal_moves()):
+                break
+            game = game.play(legal[0])
+            plan.append((legal[0], world.random.choice((0, 0, 10, 100))))
+        self._later(done, plan)

@@ -28,11 +28,11 @@ def act(world, tab):
     view, own = conversation.view, conversation.own
     if conversation.welcome is None or tab.asking > 1:
         return
-    if tab.person and world.chance(world.whimsy):
+    if world.chance(world.whimsy):
         world.random.choice(_WHIMS if view else _WHIMS_ANYWHERE)(world, tab)
     elif own and own.status == "racing":
         _race(world, tab, own)
-    elif tab.asking or not tab.person:
+    elif tab.asking:
         return
     elif view is None:
         _find_a_race(world, tab)

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from pyramid_race_server.rooms import events, views
+from pyramid_race_server.rooms.lists import Lists
 from pyramid_race_server.store.entries import Sealed
 from tests.simulation.ledger import nameless
 from tests.simulation.node import BASE_URL
@@ -30,7 +31,9 @@ def check_rest(world):
             if (view := tab.conversation.view) and view.room.code == code
         }
         members = live.room.state.members.values()
-        connected = {m.player for m in members if not m.ghost and live.room.is_connected(m.player)}
+        connected = {
+            m.player for m in members if not m.automatic and live.room.is_connected(m.player)
+        }
         _expect("views converge", f"who is connected to {code}", present, connected)
     for tab in world.tabs:
         if view := tab.conversation.view:
@@ -85,20 +88,20 @@ def _compare_states(replayed, live):
 
 def _compare_views(world, tab, room):
     view, own, race = tab.conversation.view, tab.conversation.own, room.state.race
-    now = world.node.clock.now_ms()
+    now, lists = world.node.clock.now_ms(), Lists(room, BASE_URL)
 
     def expect(what, seen, true):
         _expect("views converge", f"{tab.name}'s {what}", seen, true)
 
-    expect("room", _timeless(view.room), _timeless(views.room(room, BASE_URL, now)))
+    expect("room", _timeless(view.room), _timeless(lists.room(now)))
     expect("watchers", view.watchers, views.watchers(room))
     expect("you", view.you, views.you(room, tab.player))
-    expect("race", view.race, race and views.race(room, race))
+    expect("race", view.race, race and lists.race())
     if race is None:
         return
     racer = race.seats.get(tab.player)
     if race.ending:
-        expect("results", view.results, views.results(room, race, BASE_URL))
+        expect("results", view.results, lists.results)
         expect("reveal", view.reveal, views.reveal(room, race))
         expect("proof", view.commitment_holds(own.cards if own else []), view.reveal and True)
         changes = world.node.store.races.rating_changes([race.id])[race.id] if race.rated else []

@@ -8,12 +8,12 @@ from tests.simulation.network import Connection
 
 
 class Tab:
-    def __init__(self, world, person, bot_player=None):
+    def __init__(self, world, person):
         random = world.random
-        self.person, self.bot_player = person, bot_player
-        self.name = f"{person.name}/{len(person.tabs)}" if person else f"bot {bot_player}"
+        self.person = person
+        self.name = f"{person.name}/{len(person.tabs)}"
         self.codec = random.choice((MSGPACK, MSGPACK, JSON))
-        self.latency_ms = random.choice((1, 5, 20, 20, 150)) if person else 0
+        self.latency_ms = random.choice((1, 5, 20, 20, 150))
         self.connection = None
         self.asking = 0
         self.away_until = 0
@@ -22,10 +22,10 @@ class Tab:
         self._wait_ms = 100
         self._last_stored = None
         hello = requests.Hello(
-            name=person and person.name,
-            token=person and person.token,
+            name=person.name,
+            token=person.token,
             instance=f"tab-{random.getrandbits(40)}",
-            bot=person is None or person.bot,
+            bot=person.bot,
             legal=world.chance(0.15),
         )
         self.conversation = Conversation(self, hello)
@@ -62,7 +62,7 @@ class Tab:
             self._world.witness.removed(self, conversation.removed)
         if conversation.failure:
             self.close()
-        elif self.person and conversation.online:
+        elif conversation.online:
             self._wait_ms = 100
             self.person.token = conversation.hello.token
             if isinstance(message, updates.Results):
@@ -74,7 +74,7 @@ class Tab:
         self._world.trace(self.name, "loses its link", close_code)
         self.connection = None
         self.conversation.closed()
-        if self.bot_player or close_code in (Close.BANNED, Close.FORGOTTEN):
+        if close_code in (Close.BANNED, Close.FORGOTTEN):
             self.close()
         else:
             self._connect_later()
@@ -126,7 +126,7 @@ class Tab:
         node = self._world.node
         if self.conversation.failure:
             return
-        if node and (self.bot_player or (node.listening and self._timeline.now >= self.away_until)):
+        if node and node.listening and self._timeline.now >= self.away_until:
             self.connection = Connection(self._world, node, self)
             self.conversation.opened()
         else:

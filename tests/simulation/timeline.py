@@ -127,6 +127,9 @@ class ProcessClock:
     def now_ms(self):
         return self._timeline.now + self._offset_ms
 
+    def real_ms(self):
+        return self._timeline.now
+
     def call_later(self, delay_ms, callback):
         delay_ms = delay_ms + self._lag_ms if delay_ms > 0 else 0
         return self._timeline.after(delay_ms, callback, loop=self._loop)

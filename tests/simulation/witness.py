@@ -46,10 +46,10 @@ class Witness:
     def removed(self, tab, removed):
         self._world.seen[f"removed: {removed.reason}"] += 1
         warranted = {
-            "replaced": tab.person and len(tab.person.tabs) > 1,
+            "replaced": len(tab.person.tabs) > 1,
             "closed": removed.code in self._ledger.ended_rooms
             or self._ledger.rooms[removed.code].admitted is not None,
-            "kicked": tab.bot_player or tab.player in self._world.kicked,
+            "kicked": tab.player in self._world.kicked,
         }
         if not warranted.get(removed.reason):
             self._world.timeline.violate("seats wait", f"{tab.name} got {removed} for no reason")

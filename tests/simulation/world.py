@@ -74,7 +74,7 @@ class World:
         try:
             cast = self.random.choice((1, 2, 2, 2, 3, 3, 4))
             for _ in range(SPELLS_A_STORY):
-                for _ in range(cast - sum(tab.person is not None for tab in self.tabs)):
+                for _ in range(cast - len(self.tabs)):
                     self.add_person()
                 self._spell()
                 rest.come_to_rest(self)
@@ -175,14 +175,12 @@ class World:
         elif self.befalls("long absence"):
             back_at = now + self.random.choice((15_000, 70_000, 130_000))
             for tab in self.tabs:
-                if tab.person and tab.connection and self.chance(0.7):
+                if tab.connection and self.chance(0.7):
                     tab.away_until = back_at
                     self.drop(tab.connection)
 
     def _bury(self, node):
         node.loop.kill()
-        for tab in node.bots.tabs.values():
-            tab.close()
         notice_ms = self.random.choice((0, 0, 3000))
         for connection in self.connections:
             connection.sever(notice_ms, 0)
