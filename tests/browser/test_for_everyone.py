@@ -47,7 +47,7 @@ async def test_no_screen_has_a_serious_finding_a_missing_word_or_a_sideways_scro
     await check("dialog form")
     await page.keyboard.press("Escape")
     await page.get_by_role("button", name=words["home.create"]).click()
-    await button(page, words["options.change"]).click()
+    await button(page, words["options.more"]).click()
     await page.get_by_label(words["option.seed"]).fill(SEED)
     await page.keyboard.press("Enter")
     await check("dialog .caution")

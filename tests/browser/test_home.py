@@ -95,6 +95,8 @@ async def test_an_event_shows_its_qr_code_in_three_presses_and_its_invite_names_
     await page.get_by_role("radio", name="Knockout").click()
     await button(page, "Open the event").click()
     await expect(page.locator(".qr")).to_be_in_viewport()
+    await page.reload()  # which must not seat the host
+    await page.locator(".qr").wait_for()
     room = await look_in(page, await connect("Bo"))
     options = room.options
     assert (room.seats, options.start_by, options.players) == ([], "host", 1000)

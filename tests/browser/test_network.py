@@ -209,7 +209,7 @@ async def test_an_upgraded_server_reloads_the_page_once_the_race_is_over(
     page, host = await visitor(failed_requests=True), await connect("Host")
     await start_race(page, host, through=proxy.url, watch=True)
     await page.evaluate("window.stale = true")
-    server.services.client_version = "upgraded"
+    object.__setattr__(server.services, "client_version", "upgraded")  # as a restart would
     proxy.cut()
     await play_moves(page, ["8c+5h"])
     await server_has(host, 1, 2)
