@@ -233,3 +233,22 @@ def test_only_a_clubs_own_hosts_run_its_room(lobby):
     table.room.club = ClubRoles("club", ("Cy",))
     table.settle()
     assert table.view.host == "Cy"
+
+
+@pytest.mark.parametrize("start_by", ["ready", "host"])
+def test_one_dropped_phone_does_not_end_a_series(event, start_by):
+    table = event("Ada", "Bo", rounds=2, start_by=start_by)
+    table.wait(5000)
+    table.start()
+    table.drop("Bo")
+    table.resign("Ada")
+    table.wait(60_000)
+    assert (table.race.ending, table.view.series.winner) == ("abandoned", None)
+
+
+def test_a_phone_that_sleeps_through_a_pause_stays_in_the_knockout(event):
+    table = event("A", "B", "C", "D", format="knockout", rounds=2)
+    play_round(table, "A", "B")
+    table.drop("A", "D")
+    table.wait(600_000)
+    assert table.seated == ["A", "B", "C"]

@@ -214,6 +214,7 @@ class Paused(Event, tag="paused"):
 class Finished(Event, tag="finished"):
     ending: Ending
     time_ms: int
+    attended: bool = False  # someone is there for the next round, even if this one was abandoned
 
     def apply(self, state: State) -> None:
         race = _race(state)
@@ -221,6 +222,7 @@ class Finished(Event, tag="finished"):
         state.showing_results = True
         if state.series:
             series.count_round(state.series, race)
+            state.series.over |= self.ending == "abandoned" and not self.attended
         state.drop_shown_seed()
 
 

@@ -81,7 +81,7 @@ def _stop(room: Room, request: requests.Stop, now: int) -> None:
     if state.live_race:
         racing.finish(room, race, "stopped", now)
     elif state.between_rounds:
-        room.starting = False
+        room.starting, room.check_absence_at = False, now
         room.emit(events.SeriesEnded())
     else:
         raise Denied(Code.WRONG_PHASE, "the race is already over")

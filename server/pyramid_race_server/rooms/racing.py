@@ -140,7 +140,9 @@ def finish(room: Room, race: Race, ending: Ending, now: int) -> None:
         room.emit(events.Retired(seat, "timeout", time_ms))
     room.scripts, room.check_absence_at = Scripts(), now
     room.clock, room.waiting_since, room.last_used = RaceClock(time_ms), now, now
-    room.emit(events.Finished(ending, time_ms))
+    people = (racer.player for racer in race.racers.values() if not racer.automatic)
+    attended = race.options.start_by == "host" or any(map(room.is_connected, people))
+    room.emit(events.Finished(ending, time_ms, attended))
 
 
 def pause(room: Room, now: int) -> None:

@@ -2,7 +2,7 @@
 
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.options import Level
-from pyramid_race_server.rooms import events, racing
+from pyramid_race_server.rooms import events, racing, series
 from pyramid_race_server.rooms.room import Room
 from pyramid_race_server.rooms.state import Member
 
@@ -134,7 +134,15 @@ def _let_the_absent_go(room: Room, now: int) -> None:
     ends = {player: since + ABSENCE_MS for player, since in room.absent_since.items()}
     room.check_absence_at = min((end for end in ends.values() if end > now), default=None)
     for player in (player for player, end in ends.items() if end <= now):
-        if not state.is_racing(player):
+        if not state.is_racing(player) and not _is_still_in(room, player):
             leave(room, player, now)
         elif player == state.host:
             room.emit(events.HostChanged(None))
+
+
+def _is_still_in(room: Room, player: str) -> bool:
+    """A phone that sleeps through a long pause must not be knocked out for it."""
+    state = room.state
+    if state.options.format != "knockout" or not state.between_rounds:
+        return False
+    return state.members[player].seat is not None and not series.is_out(state.series, player)

@@ -60,7 +60,7 @@ def count_round(series: Series, race: Race) -> None:
         scores += [None] * (series.played - len(scores))
     if race.advancing is not None:
         _cut(series, race, race.advancing)
-    series.over = series.played == series.rounds or race.ending == "abandoned"
+    series.over = series.played == series.rounds
 
 
 def order(series: Series) -> list[str]:

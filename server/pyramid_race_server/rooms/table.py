@@ -27,7 +27,7 @@ def page(room: Room, lists: Lists, request: requests.GetTable) -> answers.Table:
 def _places(room: Room, lists: Lists) -> dict[str, int]:
     """By player, in order. Those who have a seat but no place come last."""
     state, places = room.state, {}
-    if state.phase == "results" and lists.series:
+    if _goes_by_series(room) and lists.series:
         places = {total.player: total.place for total in lists.series.totals}
     elif state.phase != "lobby" and state.race:
         ranking = lists.ranking
@@ -35,6 +35,12 @@ def _places(room: Room, lists: Lists) -> dict[str, int]:
     for seat in sorted(state.seats):
         places.setdefault(state.seats[seat], len(places) + 1)
     return places
+
+
+def _goes_by_series(room: Room) -> bool:
+    """A single race in teams has a series too, but there equal racers share a place."""
+    options = room.state.options
+    return room.state.phase == "results" and (options.rounds > 1 or options.format == "knockout")
 
 
 def _row(room: Room, player: str, place: int) -> answers.Row:
@@ -55,7 +61,7 @@ def _row(room: Room, player: str, place: int) -> answers.Row:
         team=(member and member.team) or (table.teams.get(player) if table else None),
         out=state.options.format == "knockout" and series.is_out(table, player),
     )
-    if table and state.phase == "results":
+    if table and _goes_by_series(room):
         row = replace(row, total=series.total(table.scores.get(player, ())))
     if race is None or racer is None:
         return row
