@@ -192,7 +192,8 @@ async def test_a_server_that_reveals_another_deck_is_called_out(visitor, connect
 
 async def test_the_first_load_is_under_150_kib_and_all_from_this_server(visitor, server):
     page = await visitor()
-    await page.goto(server.url)
+    async with page.expect_request_finished(lambda request: request.url.endswith("later.js")):
+        await page.goto(server.url)
     await expect(page.locator(".signal.connected")).to_be_visible()
     loads = await page.evaluate(
         """() => ["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type))
@@ -201,6 +202,9 @@ async def test_the_first_load_is_under_150_kib_and_all_from_this_server(visitor,
     assert all(url.startswith(server.url) for url, _ in loads)
     assert all(size for url, size in loads if not url.endswith("icon.svg"))  # the tab fetches that
     assert sum(size for _, size in loads) < 150 * 1024
+    first = await page.request.get(next(url for url, _ in loads if url.endswith("main.js")))
+    screens = re.findall(r"function (home|race|lobby|results)Screen", await first.text())
+    assert screens == ["home"]
 
 
 async def test_an_upgraded_server_reloads_the_page_once_the_race_is_over(

@@ -40,3 +40,13 @@ test("every error and close code of the protocol has words", () => {
     [],
   );
 });
+
+test("no key is in two of the files that the browser gets as one", () => {
+  const keys = readdirSync(new URL("../locales/en/", web))
+    .filter((name) => /^(shared|browser)\./.test(name))
+    .flatMap((name) => Object.keys(JSON.parse(read(`../locales/en/${name}`))));
+  assert.deepEqual(
+    keys.filter((key, at) => keys.indexOf(key) !== at),
+    [],
+  );
+});
