@@ -180,6 +180,11 @@ async def test_the_host_sets_options_and_is_told_about_a_deal(visitor, server):
 
     await button(page, "More").click()
     dialog, deck = page.locator("dialog"), " ".join(Game.from_seed("giza").deck)
+    for text, faults in (("Ac Xx", 1), ("", 0)):
+        await page.get_by_label("Deck").fill(text)
+        await page.keyboard.press("Enter")
+        await expect(dialog.get_by_role("alert").filter(has_text="Xx")).to_have_count(faults)
+    await expect(page.get_by_label("Seed")).to_have_value("nile")
     await page.get_by_label("Deck").fill(f"# from a file\n{deck}")
     await page.keyboard.press("Enter")
     await expect(dialog).to_contain_text("This deal cannot be won")

@@ -148,7 +148,7 @@ export function podium(rows, everyone = rows) {
     if (!here.length) return [];
     return h("li", { key: place, class: `step-${place}` }, [
       here.slice(0, NAMES_ON_A_STEP).map((row) => nameOf(row, everyone)),
-      here.length > NAMES_ON_A_STEP && h("span.note", null, `+${here.length - NAMES_ON_A_STEP}`),
+      here.length > NAMES_ON_A_STEP && h("span.note", null, t("results.and_others")),
       h(".block", null, medal(place), h("small", null, here[0].figure)),
     ]);
   });

@@ -39,6 +39,11 @@ async function apply(name) {
   const field = fieldOf(name);
   const text = field.typed;
   if (text === null) return true;
+  // Emptying the deck's field must not take away a seed, nor the other way round.
+  if (name !== "title" && !text.trim() && session.room?.info.chosen_deal !== name) {
+    Object.assign(field, { typed: null, fault: "" });
+    return true;
+  }
   const send = async () => {
     try {
       await session.ask({ type: "configure", options: { [name]: text.trim() ? text : null } });
