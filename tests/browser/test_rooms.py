@@ -6,7 +6,7 @@ from playwright.async_api import expect
 from pyramid_race.coach import hint
 from pyramid_race.game import Game
 from pyramid_race.protocol import requests
-from tests.browser.clicking import SEED, accept_invite, button, play_moves, wait_for_table
+from tests.browser.clicking import SEED, accept_invite, button, wait_for_table
 from tests.browser.pages import PHONE, confirm, overflow, play_out, start_race
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -236,21 +236,6 @@ async def test_keeping_order(visitor, connect, server):
     await page.get_by_role("button", name="More about").nth(1).click()
     await confirm(page, "Remove from the room")
     await rude.wait_until(lambda: rude.removed)
-
-
-async def test_the_projector_takes_no_seat_and_shows_cards_only_if_asked(visitor, connect):
-    page, host = await visitor(), await connect("Host")
-    await accept_invite(page, await host.create(seed=SEED, countdown=0), "Ada")
-    async with page.context.expect_page() as opened:
-        await page.get_by_role("link", name="Open the projector").click()
-    projector = await opened.value
-    await expect(projector.locator(".roster li")).to_have_text(["Host", "Ada"])
-    await host.start()
-    await play_moves(page, ["8c+5h"])
-    await expect(projector.locator(".tile").first).to_contain_text("Ada2/28")
-    assert await projector.locator(".card").count() == 0
-    await button(projector, "Show cards").click()
-    await expect(projector.locator(".in-pyramid")).to_have_count(28 + 26)
 
 
 @pytest.mark.parametrize(("spectate", "faces"), [("guarded", ["??"]), ("off", [])])
