@@ -77,13 +77,6 @@ async def tap_through(page: Page, devtools: CDPSession, moves: list[Move]) -> in
     return taps
 
 
-async def page_cpu_seconds(devtools: CDPSession) -> float:
-    """Of the page's own work: scripts, styles and layout."""
-    metrics = (await devtools.send("Performance.getMetrics"))["metrics"]
-    parts = ("ScriptDuration", "RecalcStyleDuration", "LayoutDuration")
-    return float(sum(metric["value"] for metric in metrics if metric["name"] in parts))
-
-
 async def main(racers: int, slowdown: int) -> None:
     moves = list(solve(Game.from_seed(SEED)).moves or ())
     random = Random(0)
@@ -119,15 +112,12 @@ async def main(racers: int, slowdown: int) -> None:
         await host.wait_until(lambda: host.view.headcount.seated == racers)
         devtools = await page.context.new_cdp_session(page)
         await devtools.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
-        await devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
         await page.evaluate(_TIME_TAPS)
         await host.start()
         await page.locator(".felt:has(button.stock):not(:has(.clock-overlay))").wait_for()
 
-        cpu = await page_cpu_seconds(devtools)
         try:
             taps = await tap_through(page, devtools, moves)
-            cpu = await page_cpu_seconds(devtools) - cpu
             await page.get_by_role("heading", name="You cleared it!").wait_for()
         except PageTimeout:
             made = await page.locator(".race .table").get_attribute("data-moves")
@@ -135,9 +125,9 @@ async def main(racers: int, slowdown: int) -> None:
         place = await page.locator(".your-place").inner_text()
         delays = await page.evaluate("delays")
 
-    heading("Taps, all counted", "Place", "Tap to next draw, median", "Longest", "Page CPU a tap")
+    heading("Taps, all counted", "Place", "Tap to next draw, median", "Longest")
     median, longest = statistics.median(delays), max(delays)
-    row(taps, place, f"{median:.0f} ms", f"{longest:.0f} ms", f"{1000 * cpu / taps:.0f} ms")
+    row(taps, place, f"{median:.0f} ms", f"{longest:.0f} ms")
 
 
 if __name__ == "__main__":

@@ -25,7 +25,9 @@ SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 568}}
 UNREADABLE = """() => [...document.querySelectorAll("main *")].filter((element) => {
     const hasText = [...element.childNodes].some((node) => node.nodeValue?.trim());
     if (!hasText || !element.checkVisibility() || element.closest("svg, .spoken")) return false;
-    const { left, right, bottom } = element.getBoundingClientRect();
+    const text = document.createRange();
+    text.selectNodeContents(element);
+    const { left, right, bottom } = text.getBoundingClientRect();
     const { fontSize, overflowX } = getComputedStyle(element);
     const mustFit = overflowX === "hidden" || element.matches("button");
     return parseFloat(fontSize) < 11
@@ -168,7 +170,8 @@ async def test_a_small_phone_shows_names_teams_and_redeals_upright_and_on_its_si
     visitor, connect
 ):
     page, host = await visitor(**SMALL_PHONE), await connect("Nimble Gazelle")
-    invite = await host.create(seed=SEED, countdown=0, teams=2, undo=True, retry=True, hints=True)
+    options = {"teams": 2, "undo": True, "retry": True, "hints": True, "stock": "open"}
+    invite = await host.create(seed=SEED, countdown=0, **options)
     for name in ("Golden Hoopoe", "Clever Fennec", "Merry Heron"):
         await (await connect(name)).join(invite)
     await accept_invite(page, invite, "Ada")
