@@ -48,7 +48,7 @@ class RoomJournal:
         self._since_checkpoint = 0
         self._finished: tuple[outcome.FinishedRace, ...] = ()
         self._sleep_until: float | None = None
-        self._ending = self._committing_last = False
+        self._ending = self._committing_last = self._lost = False
         self._waiters: dict[Callable[[bool], None], None] = {}
         self._move_times: list[int] = []  # when the moves of the next commit arrived
         self._committing_move_times: list[int] = []
@@ -89,7 +89,7 @@ class RoomJournal:
     def discard(self) -> list[Connection]:
         """Drops all that no commit has taken. Returns what `Outbox.discard` does."""
         self._room.unwritten.clear()
-        self._finished, self.checkpoint_due = (), False
+        self._finished, self.checkpoint_due, self._lost = (), False, True
         return self.outbox.discard()
 
     def close(self) -> None:
@@ -135,7 +135,7 @@ class RoomJournal:
 
     def _wake(self, waiter: Callable[[bool], None]) -> None:
         del self._waiters[waiter]
-        waiter(True)
+        waiter(not self._lost)
 
     def _record_race(self) -> None:
         room, race = self._room, self._room.state.race

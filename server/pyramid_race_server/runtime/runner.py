@@ -80,6 +80,7 @@ class RoomRunner:
 
     def check_entry(self, player: str, *, screen: bool = False) -> None:
         """Raises Denied unless the player can enter now."""
+        self._now_ms()  # see `_step`
         if self.life != "running":
             raise _held()
         space = self._services.settings.max_room_members - self._broadcaster.screens
@@ -133,6 +134,7 @@ class RoomRunner:
             self._step(change)
 
     def dispatch(self, connection: Connection, request: requests.RoomRequest) -> None:
+        now = self._now_ms()  # see `_step`
         if self.life != "running":
             self._services.metrics.refusals[Code.UNAVAILABLE] += 1
             connection.send(refusal(request, _held()))
@@ -145,7 +147,7 @@ class RoomRunner:
                 connection, request, Denied(Code.FORBIDDEN, "a screen only shows")
             )
         elif isinstance(request, requests.Move):
-            self._move(connection, request)
+            self._move(connection, request, now)
         else:
             self._step(partial(self._request, connection, request))
         if request.ref is not None:
@@ -255,10 +257,10 @@ class RoomRunner:
 
     def _step(self, change: Callable[[int], None]) -> None:
         """Makes a change, does what that has made due, and plans the next step."""
+        now = self._now_ms()  # first, since noticing a freeze takes a step that may end the room
         if self.life not in ("running", "held"):
             return
         try:
-            now = self._now_ms()
             change(now)
             if self.life in ("running", "held"):
                 self._settle(now)
@@ -309,10 +311,9 @@ class RoomRunner:
     def _on_verdict(self) -> None:
         self._broadcaster.note_member(self.room.state.host or "")
 
-    def _move(self, connection: Connection, move: requests.Move) -> None:
+    def _move(self, connection: Connection, move: requests.Move, now: int) -> None:
         """Only a game's last move can change a deadline, so only that takes a whole step."""
         try:
-            now = self._now_ms()
             if self._requests.move(connection, move, now):
                 self.advance()
             elif self.room.fresh and self._broadcaster.note_move(self.room.fresh.pop()):
