@@ -251,7 +251,7 @@ async def test_a_spectator_is_shown_only_what_the_room_allows(visitor, connect, 
     assert await waste.evaluate_all("cards => cards.map(card => card.dataset.card)") == faces
 
 
-async def test_a_hundred_racers_can_be_watched_and_picked_from(visitor, connect):
+async def test_a_spectator_of_a_hundred_sees_the_leaders_and_picks_from_them(visitor, connect):
     page, host = await visitor(), await connect("Host")
     invite = await host.create(seed=SEED, countdown=0, players=100, watch=True)
     for number in range(100):
@@ -260,7 +260,7 @@ async def test_a_hundred_racers_can_be_watched_and_picked_from(visitor, connect)
     await accept_invite(page, invite, "Sam")
     await host.start()
     await play_out(last, ["8c+5h"])
-    await expect(page.locator(".tile")).to_have_count(100)
+    await expect(page.locator(".tile")).to_have_count(10)
     await expect(page.locator(".tile").first).to_contain_text("Racer 99")
     await page.locator(".tile").first.get_by_role("button").click()
     await expect(page.locator(".in-pyramid")).to_have_count(26)
