@@ -207,3 +207,11 @@ async def test_a_queue_is_joined_again_after_a_reconnect(connect, proxy):
     await (await connect()).request(requests.Queue())
     await early.wait_until(lambda: early.in_room and early.view.race)
     assert len(early.view.race.racers) == 2
+
+
+async def test_known_only_refuses_an_unknown_token_but_makes_a_first_player(connect):
+    with denied("no_such_player"):
+        await connect(token="0" * 48, known_only=True)
+    first = await connect(known_only=True)
+    again = await connect(token=first.token, known_only=True)
+    assert again.welcome.player == first.welcome.player

@@ -27,7 +27,7 @@ class Client:
 
     It reconnects and resumes by itself, for `give_up_after` seconds or, with None, for ever.
     Calls raise Denied when the server refuses, and Disconnected when the client has given up.
-    `bot`, `restart`, `brief`, `screen` and `sync` are the fields of the protocol's `hello`.
+    `bot` and the arguments from `restart` on are the fields of the protocol's `hello`.
     """
 
     def __init__(
@@ -43,6 +43,7 @@ class Client:
         brief: bool = False,
         screen: bool = False,
         sync: bool = False,
+        known_only: bool = False,
     ) -> None:
         self.server = parse_invite(address)[0] if "/r/" in address.lower() else base_url(address)
         hello = requests.Hello(
@@ -54,6 +55,7 @@ class Client:
             brief=brief,
             screen=screen,
             sync=sync,
+            known_only=known_only,
         )
         wire_format = {"msgpack": MSGPACK, "json": JSON}[codec]
         self._link = Link(self.server, hello, wire_format, self._notify, give_up_after)

@@ -75,7 +75,8 @@ class Conversation:
 
     def opened(self) -> None:
         self._link += 1
-        self._ask_now(self.hello, self._greeted)
+        known_only = self.hello.known_only and self.hello.token is not None
+        self._ask_now(replace(self.hello, known_only=known_only), self._greeted)
 
     def closed(self) -> None:
         self._link += 1
