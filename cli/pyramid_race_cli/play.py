@@ -13,7 +13,7 @@ from pyramid_race_cli import flags, screen
 from pyramid_race_cli.failures import Unusable
 from pyramid_race_cli.files import data_folder
 from pyramid_race_client.terminal.language import Words
-from pyramid_race_client.terminal.session import Session
+from pyramid_race_client.terminal.session import Session, lobby_options
 
 
 class Plan(NamedTuple):
@@ -83,10 +83,15 @@ async def play(plan: Plan, words: Words) -> int:
         from pyramid_race_client.terminal.app import Terminal
         from pyramid_race_client.terminal.router import Router
 
-        hosting = plan.server is None
-        return await screen.show(
-            Terminal(words, session, Router().route, screen.fetch_record, hosting=hosting)
+        app = Terminal(
+            words,
+            session,
+            Router().route,
+            screen.fetch_record,
+            hosting=plan.server is None,
+            chosen=plan.lobby,
         )
+        return await screen.show(app)
 
 
 def _insist_on(has_terminal: bool) -> None:
@@ -103,9 +108,9 @@ async def _enter(session: Session, plan: Plan) -> None:
     if await session.return_to_room() and (_in_a_race(session) or not wants_new_lobby):
         return
     if wants_new_lobby or plan.server is None:
-        await client.create(ghosts=plan.ghosts, **plan.lobby)
+        await client.create(ghosts=plan.ghosts, **lobby_options(**plan.lobby))
 
 
 def _in_a_race(session: Session) -> bool:
-    view = session.client.view
-    return view.room.phase in ("countdown", "racing") or view.room.next_round_ms is not None
+    room = session.client.view.room
+    return room.phase in ("countdown", "racing") or bool(room.series and not room.series.winner)

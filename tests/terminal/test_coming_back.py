@@ -4,6 +4,8 @@ import re
 
 from pyramid_race.protocol import answers, requests
 from pyramid_race_client import Client
+from pyramid_race_client.terminal.drawing import palette
+from pyramid_race_client.terminal.phrases import card_face
 from tests.racing import play
 from tests.serving import running_server
 from tests.terminal.driving import WIN, race, terminal
@@ -15,6 +17,7 @@ async def test_the_review_shows_par_the_losing_move_and_what_would_have_won(serv
         await screen.press(*["space"] * 24)
         await screen.confirmed_moves(24)
         await screen.press("r", "y")
+        await screen.shows("You resigned.", "After move 6 (Draw)")
         await screen.click("Review")
         await screen.shows("After move", "Next: Draw", "What would have won", "moves")
         for line in "23":
@@ -24,6 +27,20 @@ async def test_the_review_shows_par_the_losing_move_and_what_would_have_won(serv
             assert screen.text.count("▁") <= 20  # only the piles are left
         await screen.press("left")
         await screen.shows("Next: ")
+
+
+async def test_the_results_lead_with_the_mistake_and_the_review_marks_its_cards(server):
+    async with terminal(server.url) as screen:
+        await screen.start_race(seed="fair-2")
+        await play(screen.client, (["draw"] * 24 + ["redeal"]) * 2 + ["draw"] * 24)
+        await screen.client.resign()
+        await screen.shows("passed up.")
+        assert screen.find("Move ")[1] == screen.find("You resigned.")[1] + 1
+        asked = requests.GetReview(race=screen.client.view.race.id, seat=1)
+        mistake = (await screen.client.query(asked, answers.Review)).mistake
+        await screen.press("v")
+        await screen.shows("A safe move was", f"Move {mistake.number - 1} of 74")
+        assert screen.paper_at(f"▏{card_face(mistake.advice.cards[0])}") == palette.PARTNER_CARD
 
 
 async def test_a_replay_steps_scrubs_and_leads_to_a_race_against_ghosts(server, connect):
@@ -46,7 +63,9 @@ async def test_a_replay_steps_scrubs_and_leads_to_a_race_against_ghosts(server, 
         await screen.shows("Won", "Resigned")
         await screen.press("0")
         await screen.shows("0:00.0 /")
-        await screen.press("g", "y")
+        await screen.press("g")
+        await screen.shows("give up your place")
+        await screen.press("y")
         await screen.shows("Lobby", "Bo Ghost")
 
 
@@ -60,7 +79,9 @@ async def test_a_quick_match_is_rated_and_shows_in_the_profile(server, connect):
         await screen.shows("Rated", "Resign")
         await other.resign()
         await screen.press("r", "y")
-        await screen.shows("Your rating:", "Credit", "Another match")
+        await screen.shows("Your rating:", "Another match", "M Rematch")
+        await screen.press("e")
+        await screen.shows("Credit")
         await screen.press("n")
         await screen.shows("Looking for opponents")
         await screen.press("escape")
@@ -73,11 +94,10 @@ async def test_a_quick_match_is_rated_and_shows_in_the_profile(server, connect):
 async def test_alone_in_the_queue_bots_are_offered(server):
     async with terminal(server.url) as screen:
         await screen.press("q", "4")
-        await screen.shows("Hard", "Looking for opponents")
-        server.clock.skip(16)
-        await screen.shows("Press B to race bots")
+        await screen.shows("Hard", "Nobody else is online.", "Press B to race bots")
         await screen.press("b")
-        await screen.shows("Bot 1")
+        await screen.until(lambda: screen.text.count(" Bot ") == 3)
+        assert screen.client.view.race.options.retry
 
 
 async def test_public_rooms_are_listed_as_they_change(server, connect):
@@ -105,9 +125,10 @@ async def test_the_daily_deal_has_one_try_and_a_result_to_share(server):
         await screen.shows("place 1 of 1", "Closes in")
         assert "Begin your" not in screen.text
         await screen.press("s")
-        assert re.fullmatch(r"Pyramid Race [-\d]+: 0/28 cards in .*", screen.app.clipboard)
+        assert re.fullmatch(r"Pyramid Race [-\d]+: no cards cleared, .*", screen.app.clipboard)
         await screen.press("left")
-        await screen.shows("No tries")
+        await screen.shows("No tries", "The deal of that day")
+        assert "today" not in screen.text
 
 
 async def test_leaderboards_list_each_presets_leaders(server, monkeypatch):
@@ -150,7 +171,9 @@ async def test_a_link_code_carries_a_player_out_and_in(server, connect):
         await phone.request(requests.Adopt(code=re.search(r"(\S+) is your", screen.text)[1]))
         assert phone.welcome.player == screen.client.welcome.player
         link = await other.query(requests.GetLinkCode(), answers.LinkCode)
-        await screen.press("escape", "c")
+        await screen.shows("The link code has been used")
+        assert "is your link code" not in screen.text
+        await screen.press("c")
         await screen.answer(link.code.lower())
         await screen.shows("Other #")
     async with terminal(server.url, None) as screen:

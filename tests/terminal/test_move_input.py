@@ -77,7 +77,7 @@ def test_a_mistake_is_explained_and_plays_nothing():
     assert player.type("849u") == []
     player.input.click("9c")
     assert player.explained == [
-        "8♠ + 4♦ makes 12, not 13.",
+        "8♠ + 4♦ makes 12, not 13. 8♠ goes with 5.",
         "No 9 is free.",
         "Undo is off in this race.",
         "That card is still covered.",

@@ -38,7 +38,9 @@ async def test_a_whole_game_by_mouse_ends_in_the_results(server):
                 await screen.shows(f"▏{card_face(card)}")
                 await screen.press("f5")  # any key ends a double click
                 await screen.click_quickly(*screen.find(f"▏{card_face(card)}"), 1)
-        await screen.shows("You cleared it!", "Verified", "Penalty", "Rematch")
+        await screen.shows("You cleared it!", "Verified", "Race again")
+        await screen.press("e")
+        await screen.shows("Penalty", "Figures are taken when a racer reached their most cards")
         assert screen.client.view.results.standings[0].moves == WIN.end["moves"]
 
 
@@ -57,7 +59,7 @@ async def test_a_refused_move_says_why(server):
         assert screen.paper_at("9♣") == palette.FAULTY_CARD
         await screen.click("8♠")
         await screen.click("Q♠")
-        await screen.shows("8♠ + Q♠ makes 20, not 13.")
+        await screen.shows("8♠ + Q♠ makes 20, not 13. 8♠ goes with 5.")
         assert screen.client.game.moves == 0
 
 
@@ -194,20 +196,39 @@ async def test_quitting_in_mid_race_asks_first_and_then_leaves(server, connect):
         await other.wait_until(lambda: other.view.progress[2].status == "left")
 
 
-async def test_the_deal_closes_chat_and_help_and_keeps_the_draft(server, connect):
+async def test_the_deal_closes_help(server, connect):
     async with terminal(server.url) as screen:
         host = await connect("Bo")
         await screen.client.join(await host.create(countdown=60, deck=OPENING))
-        await screen.press("c", *"good lu")
         await host.start()
         await screen.shows("██")
         await screen.press("?")
         await screen.shows("How to play", "add up to 13", "Only the top of the waste")
         server.clock.skip(60)
         await screen.shows("Resign")
-        await screen.press("k", "c", *"cl", "backspace", "k", "enter", "8", "5")
-        assert await screen.confirmed_moves(2) == ["Kh", "8s+5d"]
-        await host.wait_until(lambda: [line.text for line in host.view.chat] == ["good luck"])
+
+
+async def test_a_chat_line_outlasts_a_races_start_and_end_and_plays_no_move(server, connect):
+    async with terminal(server.url) as screen:
+        host = await connect("Bo")
+        await screen.client.join(await host.create(countdown=0, deck=OPENING))
+        await screen.press("c", *"good lu")
+        await host.start()
+        await screen.shows("K♥", "You are racing. Esc keeps this for later.")
+        await screen.press(*"ck 85 and", "escape", "k", "c", *" tha")
+        await host.request(requests.Stop(race=host.view.race.id))
+        await screen.shows("Results")
+        await screen.press(*"nks", "enter")
+        await host.wait_until(lambda: host.view.chat)
+        assert host.view.chat[0].text == "good luck 85 and thanks"
+        assert await screen.confirmed_moves(1) == ["Kh"]
+
+
+async def test_keys_of_another_script_play_by_their_place_on_the_keyboard(server):
+    async with terminal(server.url) as screen:
+        await screen.start_race(deck=OPENING)
+        await screen.press("л", "٨", "٥", "δ")
+        assert await screen.confirmed_moves(3) == ["Kh", "8s+5d", "draw"]
 
 
 async def test_a_refused_chat_line_is_kept_and_does_not_take_the_keys(server):

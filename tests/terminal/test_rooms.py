@@ -10,6 +10,7 @@ from pyramid_race.protocol import requests
 from pyramid_race.protocol.invites import spell_code
 from pyramid_race_client import Client
 from pyramid_race_client.terminal.language import languages
+from pyramid_race_client.terminal.pages.options import _NAMES
 from tests.ports import free_port
 from tests.racing import play
 from tests.serving import running_server
@@ -18,14 +19,17 @@ from tests.terminal.driving import WIN, deck, race, terminal
 STRANGE = ["İıŞş Çağrı", "你好世界 😀", "שלום עולם", "<script>x</script>", "[bold]x[/]", "{name}"]
 
 
-async def test_one_key_in_a_new_lobby_starts_a_race_against_bots(server):
+async def test_one_key_in_a_new_lobby_starts_an_easy_first_race_against_bots(server):
     async with terminal(server.url) as screen:
         await screen.press("n")
         await screen.shows("Press Enter to race bots", "/r/", "--lan or --public-url")
         await screen.client.configure(countdown=0)
         await screen.press("enter", "enter")
-        await screen.shows("Resign", "Bot 1 Medium", "Bot 2 Easy", "Bot 3 Hard")
-        assert len(screen.client.view.race.racers) == 4
+        await screen.shows("Resign", "Beginner · Easy")
+        view = screen.client.view
+        await screen.shows(*(f"{racer.name} Bot" for racer in view.race.racers[1:]))
+        assert [seat.level for seat in view.room.seats] == [None, "easy", "easy", "easy"]
+        assert (view.race.options.retry, view.race.options.finish_window) == (True, 60)
 
 
 async def test_the_host_adds_and_removes_a_bot(server):
@@ -51,16 +55,18 @@ async def test_the_host_changes_options_and_hears_the_verdict_on_a_deal(server):
         await screen.shows("1 to 3600 seconds")
         await screen.press("ctrl+u", *"90", "enter")
         await screen.shows("90 seconds")
-        await screen.click("Seed")
+        await screen.press("end", "up", "up", "up", "enter")
         await screen.answer(WIN.seed)
         await screen.shows("This deal can be won.")
-        await screen.click("Deck")
+        await screen.press("down", "enter")
         await screen.answer("Ah Ah")
-        await screen.shows("Ah appears twice")
+        await screen.shows("A♥ appears twice")
         await screen.press("ctrl+u")
         screen.app.post_message(events.Paste("\n".join(deck("Ac Ad Ah As 2c 2d 2h"))))
         await screen.press("enter")
         await screen.until(lambda: screen.client.view.room.chosen_deal == "deck")
+        await screen.press("escape", "m", "end", "up", "up", "enter")
+        assert screen.app.line.value == " ".join(deck("Ac Ad Ah As 2c 2d 2h"))
 
 
 @pytest.mark.parametrize("language", languages())
@@ -68,13 +74,14 @@ async def test_every_option_can_be_stepped_both_ways(server, language):
     async with terminal(server.url, language=language) as screen:
         await screen.client.create()
         await screen.press("m")
-        for row in range(20):
-            for key in ("right", "left") * (row not in (16, 17)):
+        assert screen.app.words("option.winnable") not in screen.text
+        for name in _NAMES:
+            for key in ("right", "left") * (name not in ("title", "seed", "deck")):
                 before = screen.client.view.room
                 await screen.press(key)
                 await screen.until(lambda before=before: screen.client.view.room != before)
             await screen.press("down")
-        assert "…" not in screen.text
+            assert "…" not in screen.text
 
 
 async def test_a_guest_gets_ready_and_cannot_change_options(server, connect):
@@ -96,7 +103,7 @@ async def test_mute_replace_a_name_lock_chat_off_and_kick(server, connect):
     async with terminal(server.url) as screen:
         await guest.join(await screen.client.create())
         await guest.say("boo")
-        await screen.shows("Rude: boo")
+        await screen.shows("Rude: boo", "2/8")
         await screen.press("p", "down", "m")
         await screen.shows("Muted")
         await screen.press("n", *"Nice", "enter", "escape")
@@ -209,7 +216,7 @@ async def test_a_series_shows_its_totals_and_its_winner(server):
         await screen.press("n")
         await screen.shows("Round 2 of 2", "Resign")
         await screen.press("r", "y")
-        await screen.shows("Ada wins the series", "Rematch")
+        await screen.shows("Ada wins the series", "Race again")
 
 
 async def test_a_spectator_sees_all_boards_and_follows_one_racer_or_the_leader(server, connect):
@@ -249,11 +256,11 @@ async def test_a_hundred_racers_fit_80_by_24(server, connect):
         invite = await crowd[0].create(players=100, countdown=0, deck=deck("Kh 2c 2d 2h 2s 3c 3d"))
         await asyncio.gather(*(client.join(invite) for client in crowd[1:]))
         await screen.client.join(invite)
-        await screen.shows("100/100", " more", "Ready")
+        await screen.shows("100/100", " more", "Ready", "Last")
         await crowd[0].start()
         await asyncio.gather(*(client.wait_for_start() for client in crowd))
         await asyncio.gather(*(client.play("Kh") for client in crowd))
-        await screen.shows("100 Last", "+81 more", "K♥")
+        await screen.shows("100 Last", "100 of 100", "K♥")
         await screen.press("r", "y")
         await screen.shows("You resigned.")
         await screen.press("b", "end")

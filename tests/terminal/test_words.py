@@ -97,7 +97,7 @@ def test_an_added_folder_is_served_without_the_terminals_messages(with_more_lang
     served = json.loads(static.files["locales/pl.json"].body)
     assert served["cards.few"] == "{count} karty" and "language.name" in served
     assert not served.keys() & (texts("terminal", "en").keys() - texts("browser", "en").keys())
-    assert b"&quot;pl&quot;: &quot;English&quot;" in static.pages[0].body
+    assert b"&quot;pl&quot;: &quot;English&quot;" in static.page("/", "en", "").body
 
 
 def test_the_terminal_does_not_override_a_shared_word():

@@ -54,6 +54,14 @@ class Words:
     def __contains__(self, key: str) -> bool:
         return key in self._texts
 
+    def number(self, number: int) -> str:
+        """With the language's separator between thousands."""
+        if number < 1000:
+            return str(number)
+        from babel.numbers import format_decimal
+
+        return format_decimal(number, locale=_cldr(self._language))
+
     def error(self, code: str) -> str:
         """A newer server may send a code that we have no words for."""
         return self._texts.get(f"error.{code}", self._texts["error.unknown"])

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from pyramid_race.cards import DRAW, HIDDEN, RANKS, REDEAL, UNDO, Card, Move, pair, value
-from pyramid_race.game import Game
+from pyramid_race.cards import DRAW, HIDDEN, RANKS, REDEAL, RESTART, UNDO, Card, Move, pair, value
+from pyramid_race.game import Game, Status
 from pyramid_race.layout import COVERS, PYRAMID_SIZE
 from pyramid_race.refusals import IllegalMove, Refusal
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.language import Words
-from pyramid_race_client.terminal.phrases import card_face
+from pyramid_race_client.terminal.phrases import card_face, rank_face
 
 MAX_WAITING = 200
 
@@ -62,6 +62,9 @@ class MoveInput:
 
     def undo(self) -> None:
         self._queue(partial(self._play, UNDO), needs_cards=False)
+
+    def restart(self) -> None:
+        self._queue(partial(self._play, RESTART), needs_cards=False)
 
     def take_pair(self) -> None:
         self._queue(self._take_pair)
@@ -165,9 +168,15 @@ class MoveInput:
         else:
             self._hold(card)
             if picked and picked[0] != card[0]:
-                total = value(picked) + value(card)
-                one, other = card_face(picked), card_face(card)
-                self._explain(self._words("race.not_13", one=one, other=other, total=total))
+                self._explain(
+                    self._words(
+                        "race.not_13",
+                        one=card_face(picked),
+                        other=card_face(card),
+                        total=value(picked) + value(card),
+                        rank=rank_face(wanted_rank(picked)),
+                    )
+                )
 
     def _take_pair(self) -> None:
         if self.picked:
@@ -179,6 +188,18 @@ class MoveInput:
 
 def wanted_rank(card: Card) -> str:
     return RANKS[12 - value(card)]
+
+
+def is_dead_end(game: Game) -> bool:
+    """Whether the racer has seen the whole stock, and no turn of it brings another removal."""
+    if HIDDEN in game.deck or game.status is Status.WON:
+        return False
+    last_pass = game.redeals_used + 1  # any later one shows the same cards
+    while game.redeals_used <= last_pass and (moves := game.legal_moves()):
+        if moves[0] not in (DRAW, REDEAL):
+            return False
+        game = game.play(moves[0])
+    return True
 
 
 def _playable(game: Game) -> list[Card]:

@@ -1,6 +1,7 @@
 """A recorded race, at any moment of it."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from pyramid_race.game import Game
@@ -31,6 +32,7 @@ class Playback:
         self._states = {racer.seat: _play_out(start, racer) for racer in record.racers}
         last_moves = (states[-1].time_ms for states in self._states.values())
         self.duration_ms = max([1, record.duration_ms, *last_moves])
+        self._all_times = self._times(self._states)
 
     def at(self, time_ms: int) -> list[tuple[Standing, Game]]:
         """In order of place."""
@@ -44,10 +46,12 @@ class Playback:
 
     def step(self, time_ms: int, by: int, seat: int | None) -> int:
         """The time of the next move (`by` 1) or the one before (-1): that racer's, or anyone's."""
-        racers = self._states.values() if seat is None else [self._states[seat]]
-        times = sorted({self.duration_ms, *(s.time_ms for states in racers for s in states)})
+        times = self._all_times if seat is None else self._times([seat])
         index = bisect_right(times, time_ms) if by > 0 else bisect_left(times, time_ms) - 1
         return times[max(0, min(len(times) - 1, index))]
+
+    def _times(self, seats: Iterable[int]) -> list[int]:
+        return sorted({self.duration_ms, *(s.time_ms for n in seats for s in self._states[n])})
 
     def _state(self, seat: int, time_ms: int) -> _State:
         states = self._states[seat]

@@ -17,13 +17,14 @@ class Router:
         self._shown: tuple[type[OnlinePage], object] | None = None
 
     def route(self, app: Terminal) -> None:
-        """Opens the page that fits, unless it is open already, and lets it see what changed."""
+        """Opens the page that fits, unless it is open already, and lets all see what changed."""
         wanted = self._wanted(app)
         if wanted != self._shown:
             self._shown = wanted
             app.replace_pages(wanted[0](app))
-        if isinstance(page := app.pages[0], OnlinePage):
-            page.changed()
+        for page in tuple(app.pages):
+            if isinstance(page, OnlinePage):
+                page.changed()
 
     def _wanted(self, app: Terminal) -> tuple[type[OnlinePage], object]:
         """The kind of page, and what makes it another page of that kind."""
@@ -34,16 +35,18 @@ class Router:
                 return QueuePage, None
             return (EndedPage if client.failure or client.removed else HomePage), client
         view = client.view
-        room, race = view.room, view.race
+        room, race, you = view.room, view.race, client.welcome.player.id
+        seat = (
+            next((each.seat for each in race.racers if each.player == you), None) if race else None
+        )
         if room.code != self._room:
             self._room = room.code
-            app.results_read = race.id if race and room.phase == "lobby" else None
+            unread = room.showing_results and (seat is not None or room.host == you)
+            app.results_read = race.id if race and room.phase == "lobby" and not unread else None
         if race and view.results:
             if room.phase != "lobby" or app.results_read != race.id:
                 return ResultsPage, race.id
         elif race and room.phase != "lobby":
-            you = client.welcome.player.id
-            seat = next((racer.seat for racer in race.racers if racer.player == you), None)
             left = seat in view.progress and view.progress[seat].status == "left"
             return (WatchPage if seat is None or left else RacePage), race.id
         elif race and self._shown and self._shown[0] is ResultsPage:

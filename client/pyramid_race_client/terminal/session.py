@@ -6,8 +6,9 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from hashlib import sha256
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
+from pyramid_race.protocol.answers import Me
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.message import Message
 from pyramid_race.protocol.names import MAX_NAME_LENGTH, clean_name
@@ -16,6 +17,13 @@ from pyramid_race_client.sdk.client import Client
 from pyramid_race_client.sdk.conversation import Disconnected
 
 LEAVE_SECONDS = 2
+FINISH_WINDOW_SECONDS = 60
+
+
+def lobby_options(**given: Any) -> dict[str, Any]:
+    """In a private lobby nobody is stuck for good, or waits long for those who try again."""
+    usual = {"retry": True, "finish_window": FINISH_WINDOW_SECONDS}
+    return given if given.get("public") else usual | given
 
 
 def login_name() -> str:
@@ -54,6 +62,8 @@ class Session:
         self._identity: SavedIdentity | None = None
         self._held = AsyncExitStack()
         self._room: str | None = None
+        self._room_left: str | None = None  # until `me` has caught up with that
+        self.lost_player: str | None = None  # the name of a saved one whom the server has deleted
         self.on_change: Callable[[Message | None], None] = lambda _: None
 
     async def __aenter__(self) -> Self:
@@ -66,20 +76,42 @@ class Session:
     async def switch_player(self, name: str | None) -> None:
         """Connects as the player of that name. The one before stays saved on this computer."""
         name = None if name is None else clean_name(name)
+        self.lost_player = None
         async with AsyncExitStack() as held:
-            identity = token = None
+            identity = None
             if self._folder:
                 identity = held.enter_context(SavedIdentity(self._folder, self._identity_key, name))
-                name, token = identity.name, identity.token
-            client = Client(
-                self._server, name=name or login_name(), token=token, give_up_after=None
-            )
-            await held.enter_async_context(client)
+            try:
+                client = await held.enter_async_context(self._new_client(name, identity))
+            except Denied as denied:
+                if identity is None or denied.code != Code.NO_SUCH_PLAYER:
+                    raise
+                self.lost_player = identity.name
+                identity.discard()
+                client = await held.enter_async_context(self._new_client(name, None))
             held.callback(client.listen(self._changed))
             before, self._held = self._held, held.pop_all()
         self.client, self._identity, self._room = client, identity, None
         await before.aclose()
         self._changed(None)
+
+    def _new_client(self, name: str | None, saved: SavedIdentity | None) -> Client:
+        return Client(
+            self._server,
+            name=name or (saved and saved.name) or login_name(),
+            token=saved.token if saved else None,
+            give_up_after=None,
+            restart=True,
+            brief=True,
+            sync=True,
+            known_only=True,
+        )
+
+    @property
+    def room_elsewhere(self) -> str | None:
+        """The code of a room in which the player has a place, while this window is in none."""
+        me = self.client.me
+        return me.room if me and me.room != self._room_left and not self.client.in_room else None
 
     async def return_to_room(self) -> bool:
         """Goes back to the room that a crash or a closed window left, if a place still waits."""
@@ -98,6 +130,11 @@ class Session:
 
     def _changed(self, message: Message | None) -> None:
         client = self.client
+        if isinstance(message, Me) and message.room != self._room_left:
+            self._room_left = None
+        if self._room and not client.in_room:
+            taken_over = client.removed and client.removed.reason == "replaced"
+            self._room_left = None if taken_over else self._room
         self._remember_room(client.view.room.code if client.in_room else None)
         if self._identity and self.deleted:
             self._identity.discard()
@@ -111,9 +148,9 @@ class Session:
         return isinstance(failure, Denied) and failure.code == Code.NO_SUCH_PLAYER
 
     def _remember_room(self, code: str | None) -> None:
-        if code == self._room or (bookmark := self._bookmark()) is None:
+        before, self._room = self._room, code
+        if code == before or (bookmark := self._bookmark()) is None:
             return
-        self._room = code
         with suppress(OSError):
             if code is None:
                 bookmark.unlink()

@@ -1,7 +1,9 @@
 """The Textual application: a stack of pages, a line for notices, and a line to type on."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 from inspect import isawaitable
+from math import inf
 from time import monotonic
 from typing import NamedTuple
 
@@ -31,8 +33,9 @@ _EDITING = {binding.key: binding.action for binding in Binding.make_bindings(Inp
 
 
 class _Question(NamedTuple):
-    text: str
+    text: Callable[[], str]
     answer: Callable[[str], object]
+    keep: Callable[[str], None] | None
 
 
 class _Click(NamedTuple):
@@ -93,23 +96,39 @@ class Shell(App[None]):
         self._notice = None
         self.open(page)
 
-    def show_notice(self, text: str, ink: str = palette.GOOD) -> None:
-        self._notice = Label(text, ink), monotonic() + NOTICE_SECONDS
+    def show_notice(self, text: str, ink: str = palette.GOOD, *, lasting: bool = False) -> None:
+        """A `lasting` one stays until the next key, click or page."""
+        self._notice = Label(text, ink), inf if lasting else monotonic() + NOTICE_SECONDS
         self.repaint()
 
-    def warn(self, text: str) -> None:
-        self.show_notice(text, palette.BAD)
+    def warn(self, text: str, *, lasting: bool = False) -> None:
+        self.show_notice(text, palette.BAD, lasting=lasting)
 
-    def ask(self, text: str, answer: Callable[[str], object], draft: str = "") -> None:
-        """Opens the line to type on. If the answer is refused, it opens again as it was."""
-        self.question = _Question(text, answer)
+    def ask(
+        self,
+        text: str | Callable[[], str],
+        answer: Callable[[str], object],
+        draft: str = "",
+        keep: Callable[[str], None] | None = None,
+    ) -> None:
+        """Opens the line to type on. If the answer is refused, it opens again as it was.
+
+        Only the user closes it, whatever becomes of the pages, so that no key meant for it can
+        play a card. `keep` is given what was typed if they close it without an answer.
+        """
+        self.question = _Question(text if callable(text) else lambda: text, answer, keep)
         self.line.value = draft
         self.line.cursor_position = len(draft)
         self.line.display = True
         self.screen.set_focus(self.line)
         self.repaint()
 
-    def stop_asking(self) -> None:
+    def _cancel_question(self) -> None:
+        if self.question and self.question.keep:
+            self.question.keep(self.line.value)
+        self._close_line()
+
+    def _close_line(self) -> None:
         self.question = None
         self.line.display = False
         self.screen.set_focus(None)
@@ -187,7 +206,7 @@ class Shell(App[None]):
             right = canvas.write_right(
                 line.right - 1, line.y, self.words("key.typing"), palette.MUTED
             )
-            asked = notice if self._notice else Label(self.question.text, palette.ACCENT)
+            asked = notice if self._notice else Label(self.question.text(), palette.ACCENT)
             if asked.width >= right - 1:
                 canvas.fill(line, palette.BAR)
             canvas.write_label(1, line.y, asked, line.width - 2)
@@ -236,7 +255,7 @@ class Shell(App[None]):
 
     async def _press(self, event: events.Key) -> None:
         if event.key in ("ctrl+q", "ctrl+c"):
-            self.stop_asking()
+            self._cancel_question()
             self.do(self.ask_to_quit)
         elif self.question is None:
             for name in keys_in(event):
@@ -244,7 +263,7 @@ class Shell(App[None]):
         elif event.key == "enter":
             self._answer(self.question, self.line.value)
         elif event.key == "escape":
-            self.stop_asking()
+            self._cancel_question()
         elif event.is_printable and event.character:
             self._type(event.character)
         elif action := _EDITING.get(event.key):
@@ -254,8 +273,9 @@ class Shell(App[None]):
         self.line.replace(text, *self.line.selection)
 
     def _answer(self, question: _Question, text: str) -> None:
-        self.stop_asking()
-        self.do(lambda: question.answer(text), refused=lambda: self.ask(*question, text))
+        self._close_line()
+        ask_again = partial(self.ask, question.text, question.answer, text, question.keep)
+        self.do(partial(question.answer, text), refused=ask_again)
 
     def _run_key(self, name: str) -> None:
         for key in [*self.pages[-1].keys(), self._help_key()] if self.pages else []:
@@ -277,7 +297,7 @@ class Shell(App[None]):
             return  # what the first click uncovered is not what the second was aimed at
         self._notice = None
         self._last_click = _Click(event.x, event.y, event.time, target.repeats)
-        self.stop_asking()
+        self._cancel_question()
         self.do(target.action)
 
     def _drag(self, event: events.MouseMove) -> None:

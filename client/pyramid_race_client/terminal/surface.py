@@ -20,6 +20,18 @@ _INPUTS = (
 # Esc and a key typed right after it arrive as that key with Alt. Textual reports Alt and a digit
 # as the sign that a Mac's Option key would type.
 _ALT_DIGITS = dict(zip("¡™£¢∞§¶•ªº", "1234567890", strict=True))
+# A terminal reports letters and not keys, so other scripts are read by their usual layouts.
+_LATIN_KEYS = "qwertyuiopasdfghjklzxcvbnm"
+_BY_POSITION = {
+    letter: latin
+    for layout in (
+        "йцукенгшщзфывапролдячсмить",
+        ";ςερτυθιοπασδφγηξκλζχψωβνμ",
+        "ضصثقفغعهخحشسيبلاتنمئءؤرﻻىة",
+    )
+    for letter, latin in zip(layout, _LATIN_KEYS, strict=True)
+    if not letter.isascii()
+}
 
 
 def keys_in(event: events.Key) -> list[str]:
@@ -28,7 +40,9 @@ def keys_in(event: events.Key) -> list[str]:
         return [event.key]
     if digit := _ALT_DIGITS.get(event.character):
         return ["escape", digit]
-    return ["escape"] * event.key.startswith("alt+") + [event.character.lower()]
+    typed = event.character.lower()
+    key = str(int(typed)) if typed.isdecimal() else _BY_POSITION.get(typed, typed)
+    return ["escape"] * event.key.startswith("alt+") + [key]
 
 
 class Surface(Widget):

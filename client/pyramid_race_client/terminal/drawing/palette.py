@@ -33,5 +33,6 @@ RED_SUIT = "#d0101e"
 COVERED_RED_SUIT = "#a30010"
 BLACK_SUIT = "#111111"
 
+TEAMS = ("#6cc7ff", "#ff9ad5", "#7fe0a0", "#c3a6ff", "#ffb070", "#6fe3dc", "#ff8080", "#d0d070")
 # One for each line of a chart.
-SERIES = ("#6cc7ff", "#ff9ad5", "#7fe0a0", "#c3a6ff")
+SERIES = TEAMS[:4]

@@ -7,18 +7,21 @@ from typing import NamedTuple
 from textual.geometry import Region
 
 from pyramid_race.layout import DECK_SIZE, PYRAMID_SIZE, ROW_PLACES, ROWS
+from pyramid_race.record import Ending
 from pyramid_race.rules import Rules
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Canvas, Label
 from pyramid_race_client.terminal.drawing.table import Position
 from pyramid_race_client.terminal.language import Words
+from pyramid_race_client.terminal.phrases import place_text, shown_status
 
 _OUTLINE_HEIGHT = 4
+_NEIGHBOURS = 2  # on each side
 _SIGNS = {"racing": "", "won": "★", "disconnected": "…"}
 
 
 class RacerEntry(NamedTuple):
-    """One racer at one moment. `status` is a racer's status, or `disconnected`."""
+    """One racer at one moment. `status` is as `shown_status` gives it."""
 
     seat: int
     place: int
@@ -26,7 +29,7 @@ class RacerEntry(NamedTuple):
     status: str
     cleared: int
     goal: int
-    position: Position
+    position: Callable[[], Position]  # of a thousand racers, only a few are drawn
 
 
 def goal_of(rules: Rules) -> int:
@@ -37,6 +40,10 @@ def status_ink(status: str) -> str:
     return {"racing": palette.MUTED, "won": palette.GOOD}.get(status, palette.BAD)
 
 
+def status_label(words: Words, status: str, ending: Ending | None = None) -> Label:
+    return Label(words(f"status.{shown_status(status, ending)}"), status_ink(status))
+
+
 def paint_standings(
     canvas: Canvas,
     words: Words,
@@ -44,18 +51,24 @@ def paint_standings(
     entries: Sequence[RacerEntry],
     focus: int | None,
     on_entry: Callable[[int], object] | None = None,
+    count: int = 0,
 ) -> None:
-    """In as much detail as fits. In a crowd: the leaders, and the racer in seat `focus`."""
-    depth = next((d for d in (1 + _OUTLINE_HEIGHT, 2) if d * len(entries) <= area.height), 1)
-    shown = list(entries)
-    if len(entries) > area.height:
-        shown = shown[: max(1, area.height - 1)]
-        shown[-1] = next(
-            (entry for entry in entries[len(shown) :] if entry.seat == focus), shown[-1]
-        )
-        more = words("more", count=len(entries) - len(shown))
-        canvas.write_right(area.right, area.bottom - 1, more, palette.MUTED)
-    indent = len(str(len(entries))) + 1
+    """In as much detail as fits. In a crowd: the leaders, and those around seat `focus`.
+
+    `count` is the number of racers, where `entries` are only some of them.
+    """
+    count, shown, height = max(count, len(entries)), entries, area.height
+    if count > min(height, len(entries)):
+        height -= 1
+        at = next((at for at, entry in enumerate(entries) if entry.seat == focus), None)
+        shown = [entries[index] for index in _excerpt(len(entries), at or 0, height)]
+        if at is None:
+            footer = words("more", count=words.number(count - len(shown)))
+        else:
+            footer = place_text(words, entries[at].place, count)
+        canvas.write_right(area.right, area.bottom - 1, footer, palette.ACCENT)
+    depth = next((d for d in (1 + _OUTLINE_HEIGHT, 2) if d * len(shown) <= height), 1)
+    indent = len(str(count)) + 1
     for number, entry in enumerate(shown):
         row = Region(area.x, area.y + number * depth, area.width, depth)
         ink = palette.GOLD if entry.seat == focus else palette.FELT_TEXT
@@ -73,9 +86,15 @@ def paint_standings(
             if depth == 2:
                 paint_bar(canvas, row.x + indent, row.y + 1, end, entry.cleared / entry.goal, ink)
             else:
-                _paint_outline(canvas, row.x + indent, row.y + 1, entry.position.gone, ink)
+                _paint_outline(canvas, row.x + indent, row.y + 1, entry.position().gone, ink)
         if on_entry:
             canvas.on_click(row, partial(on_entry, entry.seat))
+
+
+def _excerpt(length: int, centre: int, room: int) -> list[int]:
+    near = range(max(0, centre - _NEIGHBOURS), min(length, centre + _NEIGHBOURS + 1))
+    by_worth = dict.fromkeys([*near[centre - near.start :][:1], 0, *near, *range(room)])
+    return sorted([index for index in by_worth if index < length][: max(1, room)])
 
 
 def paint_bar(canvas: Canvas, x: int, y: int, right: int, share: float, ink: str) -> None:

@@ -1,5 +1,7 @@
 """Saying something, and reading back what was said."""
 
+from functools import partial
+
 from textual.geometry import Region
 
 from pyramid_race.protocol.errors import Denied
@@ -28,15 +30,14 @@ def ask_to_chat(app: Terminal) -> None:
             app.chat_draft = text
             app.warn(app.explain(error))
 
+    def prompt() -> str:
+        if app.is_racer:
+            return app.words("chat.ask_racing")
+        live = app.client.in_room and app.client.view.room.phase in ("countdown", "racing")
+        return app.words("chat.ask_spectating" if live else "chat.ask")
+
     draft, app.chat_draft = app.chat_draft, ""
-    app.ask(app.words("chat.ask"), say, draft)
-
-
-def put_chat_aside(app: Terminal) -> None:
-    """Frees the keys for a race. What was typed comes back with the next chat line."""
-    if app.question and app.question.text == app.words("chat.ask"):
-        app.chat_draft = app.line.value
-    app.stop_asking()
+    app.ask(prompt, say, draft, keep=partial(setattr, app, "chat_draft"))
 
 
 class ChatPage(OnlinePage):

@@ -15,24 +15,27 @@ from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Canvas, Label
 from pyramid_race_client.terminal.drawing.names import player_label
 from pyramid_race_client.terminal.drawing.rows import Column, Cursor, paint_rows
-from pyramid_race_client.terminal.drawing.standings import goal_of, status_ink
+from pyramid_race_client.terminal.drawing.standings import goal_of, status_label
 from pyramid_race_client.terminal.page import Key, list_keys, sheet
 from pyramid_race_client.terminal.pages.online import OnlinePage
-from pyramid_race_client.terminal.phrases import clock_text, preset_text, time_text
+from pyramid_race_client.terminal.phrases import clock_text, preset_text, standing_time_text
 
 
 class DailyPage(OnlinePage):
     ticks = True
 
-    def __init__(self, app: Terminal) -> None:
+    def __init__(self, app: Terminal, day: str | None = None) -> None:
         super().__init__(app)
+        self._first_day = day
         self._daily: Daily | None = None
         self._today = ""
         self._closes = 0.0
         self._cursor = Cursor()
 
-    def opened(self) -> object:
-        return self._load(None)
+    async def opened(self) -> None:
+        await self._load(None)
+        if self._first_day not in (None, self._today):
+            await self._load(self._first_day)
 
     def title(self) -> str:
         return self.words("daily.title")
@@ -55,9 +58,10 @@ class DailyPage(OnlinePage):
         if daily is None:
             return [self.back_key()]
         keys, lines = [], _lines(daily)
-        if daily.day == self._today and daily.tried != "done":
-            play = partial(self.client.request, requests.PlayDaily())
-            keys.append(Key("enter", words(f"daily.play_{daily.tried}"), play))
+        if daily.tried == "racing" or (daily.tried == "no" and daily.day == self._today):
+            keys.append(
+                Key("enter", words(f"daily.play_{daily.tried}"), partial(self._play, daily))
+            )
         if daily.yours:
             keys.append(Key("s", words("daily.share"), partial(self._share, daily, daily.yours)))
         if lines and (race := lines[min(self._cursor.index, len(lines) - 1)].race):
@@ -80,10 +84,16 @@ class DailyPage(OnlinePage):
             left = clock_text(int((self._closes - monotonic()) * 1000))
             canvas.write_right(area.right, area.y, words("daily.closes", time=left), palette.MUTED)
         if daily.yours:
-            about = self._summary(daily, daily.yours)
+            about = [self._summary(daily, daily.yours)]
         else:
-            about = words("home.daily.help") * today
-        y = canvas.write_wrapped(area, area.y + 1, about) + 1
+            about = [words("home.daily.help" if today else "daily.past")]
+            if today and daily.streak:
+                about.append(words("daily.streak", count=daily.streak))
+        y = canvas.write_wrapped(area, area.y + 1, " · ".join(about))
+        y = (
+            canvas.write_wrapped(area, y, words("results.too_fast") * daily.too_fast, palette.BAD)
+            + 1
+        )
         if not daily.table:
             canvas.write(area.x, y, words("daily.nobody"), palette.MUTED)
             return
@@ -100,9 +110,9 @@ class DailyPage(OnlinePage):
             (
                 str(line.place),
                 player_label(words, line.player, self.you),
-                Label(words(f"status.{line.status}"), status_ink(line.status)),
+                status_label(words, line.status),
                 str(line.cleared),
-                time_text(line.time_ms),
+                standing_time_text(line.cleared, line.time_ms),
                 str(line.score),
             )
             for line in _lines(daily)
@@ -111,21 +121,37 @@ class DailyPage(OnlinePage):
 
     def _summary(self, daily: Daily, yours: DailyResult) -> str:
         """Names no card, so it spoils nothing."""
-        return self.words(
-            "daily.summary",
+        streak = f" · {self.words('daily.streak', count=daily.streak)}" * (daily.streak > 1)
+        summary = self.words(
+            "daily.summary" if yours.cleared else "daily.summary_no_cards",
             day=daily.day,
             cleared=yours.cleared,
             goal=goal_of(daily.rules),
-            time=time_text(yours.time_ms),
+            time=standing_time_text(yours.cleared, yours.time_ms),
             place=yours.place,
             entrants=daily.entrants,
         )
+        return summary + streak
+
+    async def _play(self, shown: Daily) -> None:
+        """The day is checked first: after midnight, `play_daily` would spend the new day's try."""
+        client, room = self.client, self.app.session.room_elsewhere
+        now = await client.query(requests.GetDaily(), Daily)
+        if now.day == shown.day:
+            play = partial(client.request, requests.PlayDaily())
+            self.app.do(play if now.tried == "racing" else partial(self.app.leave_for, play))
+        elif (
+            room and (await client.query(requests.GetDaily(day=shown.day), Daily)).tried == "racing"
+        ):
+            await client.join(room, watch=True)
+        else:
+            await self._load(None)
+            self.app.show_notice(self.words("daily.new_day"), palette.GOLD)
 
     def _share(self, daily: Daily, yours: DailyResult) -> None:
         welcome = self.client.welcome
         link = "" if welcome.local_only else f" {welcome.base_url}"
-        self.app.copy_to_clipboard(self._summary(daily, yours) + link)
-        self.app.show_notice(self.words("copied"))
+        self.copy(self._summary(daily, yours) + link)
 
     def _turn(self, daily: Daily, by: int) -> object:
         return self._load(str(date.fromisoformat(daily.day) + timedelta(by)))

@@ -1,5 +1,7 @@
 """Everything that a server offers."""
 
+from functools import partial
+
 from textual.geometry import Region
 
 from pyramid_race.protocol.invites import parse_invite
@@ -10,13 +12,14 @@ from pyramid_race_client.terminal.drawing.canvas import Action, Canvas, Label
 from pyramid_race_client.terminal.drawing.cards import paint_card
 from pyramid_race_client.terminal.drawing.rows import Column, Cursor, paint_rows
 from pyramid_race_client.terminal.page import Key, list_keys, middle
+from pyramid_race_client.terminal.pages.alone import practise, race_bots
 from pyramid_race_client.terminal.pages.daily import DailyPage
 from pyramid_race_client.terminal.pages.leaderboard import LeaderboardPage
-from pyramid_race_client.terminal.pages.lobby import race_bots
 from pyramid_race_client.terminal.pages.online import OnlinePage
 from pyramid_race_client.terminal.pages.profile import ProfilePage
 from pyramid_race_client.terminal.pages.public_rooms import PublicRoomsPage
 from pyramid_race_client.terminal.pages.quick_match import choose_preset
+from pyramid_race_client.terminal.session import lobby_options
 
 _EMBLEM = (("Ks",), ("Qh", "Ac"), ("Jc", "2d", "9s"), ("4h", "8s", "5d", "7c"))
 _EMBLEM_PAIR = ("8s", "5d")
@@ -38,6 +41,7 @@ class HomePage(OnlinePage):
     def keys(self) -> list[Key]:
         entries = self._entries()
         return [
+            *self._way_back(),
             *list_keys(self._cursor, len(entries), self.words("key.choose")),
             Key("enter", self.words("key.open"), entries[self._cursor.index][2]),
             Key("ctrl+q", self.words("key.quit"), self.app.ask_to_quit),
@@ -46,6 +50,11 @@ class HomePage(OnlinePage):
 
     def paint(self, canvas: Canvas, area: Region) -> None:
         canvas.fill(area.grow((0, 0, 1, 0)), palette.FELT)
+        for key in self._way_back():
+            banner = Region(area.x, area.y + 1, area.width, 1)
+            canvas.fill(banner, palette.PAGE)
+            canvas.write_centred(banner, banner.y, self.words("home.in_room"), palette.ACCENT)
+            canvas.on_click(banner, key.action)
         entries = self._entries()
         whole = middle(area, 74, len(entries) + 6)
         if whole.width == 74:
@@ -71,13 +80,20 @@ class HomePage(OnlinePage):
                     canvas, self.words, place, card, palette.PICKED_CARD if picked else paper
                 )
 
+    def _way_back(self) -> list[Key]:
+        """Joining as a spectator gives back a seat that waits, and takes no new one."""
+        if (code := self.app.session.room_elsewhere) is None:
+            return []
+        return [Key("g", self.words("home.back"), partial(self.client.join, code, watch=True))]
+
     def _entries(self) -> list[tuple[str, str, Action]]:
         """The name of each one's words, its key, and what it does."""
         app = self.app
         entries: list[tuple[str, str, Action]] = [
-            ("quick", "q", lambda: choose_preset(app)),
-            ("create", "n", self.client.create),
-            ("bots", "b", self._race_bots),
+            ("bots", "b", partial(app.leave_for, self._race_bots)),
+            ("practice", "t", partial(app.leave_for, partial(practise, self.client))),
+            ("quick", "q", partial(app.leave_for, partial(choose_preset, app))),
+            ("create", "n", partial(app.leave_for, self._create)),
             ("join", "j", lambda: app.ask(self.words("home.ask_code"), self._join)),
             ("rooms", "r", lambda: app.open(PublicRoomsPage(app))),
             ("daily", "d", lambda: app.open(DailyPage(app))),
@@ -88,18 +104,24 @@ class HomePage(OnlinePage):
         private = self.client.welcome.private
         return [entry for entry in entries if not (private and entry[0] in _PUBLIC)]
 
-    async def _race_bots(self) -> None:
-        await self.client.create()
-        await race_bots(self.client)
+    async def _create(self) -> None:
+        await self.client.create(**lobby_options())
 
-    async def _join(self, text: str) -> None:
+    async def _race_bots(self) -> None:
+        self.app.chosen.clear()  # they were for another lobby
+        await self._create()
+        await race_bots(self.app)
+
+    def _join(self, text: str) -> object:
         client = self.client
         if not text.strip():
-            return
+            return None
         try:
             server, code = parse_invite(text, client.server)
         except BadText:
             raise BadText(self.words("home.bad_code")) from None
         if server not in (client.server, client.welcome.base_url):
             raise BadText(self.words("home.other_server"))
-        await client.join(code)
+        if code == self.app.session.room_elsewhere:
+            return client.join(code)
+        return self.app.leave_for(partial(client.join, code))

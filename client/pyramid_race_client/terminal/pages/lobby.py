@@ -8,33 +8,20 @@ from textual.geometry import Region
 from pyramid_race.protocol.invites import spell_code
 from pyramid_race.protocol.options import Level, Options
 from pyramid_race.rules import Rules
-from pyramid_race_client.sdk.client import Client
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Canvas, Label, width_of
 from pyramid_race_client.terminal.drawing.chat import chat_lines, paint_chat
-from pyramid_race_client.terminal.drawing.names import name_labels
+from pyramid_race_client.terminal.drawing.names import name_labels, team_label
+from pyramid_race_client.terminal.drawing.results import paint_teams
 from pyramid_race_client.terminal.drawing.rows import Column, Row, paint_rows
 from pyramid_race_client.terminal.menu import Choice, Menu
 from pyramid_race_client.terminal.page import Key, sheet
+from pyramid_race_client.terminal.pages.alone import practise, race_bots
 from pyramid_race_client.terminal.pages.invite import InvitePage, local_only_text
-from pyramid_race_client.terminal.pages.options import OptionsPage
+from pyramid_race_client.terminal.pages.options import FIRST_OPTIONS, OptionsPage
 from pyramid_race_client.terminal.pages.people import PeoplePage, describe
 from pyramid_race_client.terminal.pages.room import RoomPage
-from pyramid_race_client.terminal.phrases import option_text, preset_text
-
-_FIELD: tuple[Level, ...] = ("medium", "easy", "hard")
-_ALWAYS_SHOWN = (*Rules.__struct_fields__, "time_limit", "rank_by")
-
-
-async def race_bots(client: Client) -> None:
-    """Seats a field of bots, as far as there is room, and starts."""
-    room = client.view.room
-    levels = _FIELD[: room.options.players - len(room.seats)]
-    for level in levels:
-        await client.add_bot(level)
-    await client.wait_until(lambda: len(client.view.room.seats) >= len(room.seats) + len(levels))
-    if client.view.room.phase == "lobby":  # a full lobby of ready racers starts by itself
-        await client.start()
+from pyramid_race_client.terminal.phrases import option_text, preset_of
 
 
 class LobbyPage(RoomPage):
@@ -42,7 +29,7 @@ class LobbyPage(RoomPage):
 
     def title(self) -> str:
         room = self.view.room
-        parts = [self.words("phase.lobby"), spell_code(room.code)]
+        parts = [room.title or self.words("phase.lobby"), spell_code(room.code)]
         return " · ".join(parts + [self.words("lobby.locked")] * room.locked)
 
     def rules(self) -> Rules:
@@ -50,30 +37,37 @@ class LobbyPage(RoomPage):
 
     def hint(self) -> Label:
         view = self.view
+        if seats := self.seat_hint():
+            return seats
         if view.you.verdict:
             ink = palette.BAD if view.you.verdict == "not_winnable" else palette.GOOD
             return Label(self.words(f"verdict.{view.you.verdict}"), ink)
-        if view.you.waiting:
-            return Label(self.words("lobby.waiting_for_seat"), palette.ACCENT)
         if view.room.chosen_deal:
             return Label(self.words(f"chosen_deal.{view.room.chosen_deal}"), palette.GOLD)
         if self._alone():
             return Label(self.words("lobby.alone"), palette.GOLD)
-        return Label(self.words("lobby.host" if self.is_host else "lobby.guest"), palette.MUTED)
+        if view.you.alias:
+            return Label(self.words("people.alias", name=view.you.alias), palette.GOLD)
+        key = f"lobby.{'host' if self.is_host else 'guest'}.{view.room.options.start_by}"
+        return Label(self.words(key), palette.MUTED)
 
     def keys(self) -> list[Key]:
         words, app, client, view = self.words, self.app, self.client, self.view
-        keys = []
+        keys, mine = [], self.own_seat
         if self._alone():
             keys.append(Key("enter", words("home.bots"), self._race_bots))
+            keys.append(
+                Key("t", words("home.practice"), partial(app.leave_for, partial(practise, client)))
+            )
         if self.is_host:
             keys.append(Key("s" if keys else "enter s", words("key.start"), client.start))
+            keys += self.host_keys()
             keys.append(Key("b", words("key.add_bot"), self._choose_bot))
-        if mine := next((seat for seat in view.room.seats if seat.player == self.you), None):
+        if mine is None:
+            keys += self.seat_keys()
+        elif view.room.options.start_by == "ready":
             label = words("key.not_ready" if mine.ready else "key.ready")
             keys.append(Key("r enter", label, partial(client.ready, not mine.ready)))
-        else:
-            keys += self.seat_keys()
         keys.append(Key("m", words("options.title"), self._open_options))
         keys += self.room_keys()
         if mine:
@@ -109,40 +103,51 @@ class LobbyPage(RoomPage):
 
     def _paint_seats(self, canvas: Canvas, area: Region) -> int:
         words, room, watchers = self.words, self.view.room, self.view.watchers
-        taken = f"{len(room.seats)}/{room.options.players}"
+        headcount, fills_up = self.view.headcount, room.options.start_by == "ready"
+        taken = words.number(headcount.seated)
+        if fills_up:
+            taken += f"/{words.number(room.options.players)}"
+            if room.excerpt:
+                taken = f"✓ {words.number(headcount.ready)} · {taken}"
         _paint_heading(canvas, area, area.y, words("lobby.racers"), taken)
+        below = area.shrink((1, 0, 0, 0))
+        top = paint_teams(canvas, words, below, dict(enumerate(headcount.teams, 1)))
+        listed = area.shrink((top - area.y, 0, 0, 0)).grow((0, 1, 0, 1))
         members = [*room.seats, *watchers.members]
         rows: list[Row] = [
             (
                 Label("✓", palette.GOOD) if member.ready else Label("·", palette.MUTED),
                 name,
                 describe(words, self.client, member),
+                team_label(words, member.team),
             )
             for member, name in zip(members, name_labels(words, members, self.you), strict=True)
         ]
-        listed = area.shrink((1, 0, 0, 0)).grow((0, 1, 0, 1))
-        unlisted = watchers.count - len(watchers.members)
-        if unlisted or len(rows) > listed.height:
+        unlisted = watchers.count + headcount.seated - len(members)
+        free = (room.options.players - headcount.seated) * fills_up
+        if unlisted > 0 or len(rows) > listed.height:
             shown = rows[: max(1, listed.height - 1)]
-            more = words("more", count=len(rows) - len(shown) + unlisted)
-            rows = [*shown, ("", Label(more, palette.MUTED), "")]
-        elif free := min(room.options.players - len(room.seats), listed.height - len(rows), 7):
-            empty = (Label("·", palette.LINE), Label(words("lobby.free_seat"), palette.LINE), "")
-            rows += [empty] * free
-        columns = (Column(), Column(gives=True), Column(figures=True))
+            own = [row for row, each in zip(rows, members, strict=True) if each.player == self.you]
+            if own and own[0] not in shown:
+                shown[-1] = own[0]
+            more = words("more", count=words.number(len(rows) - len(shown) + unlisted))
+            rows = [*shown, ("", Label(more, palette.MUTED), "", "")]
+        else:
+            empty = Label("·", palette.LINE), Label(words("lobby.free_seat"), palette.LINE), "", ""
+            rows += [empty] * min(free, listed.height - len(rows), 7)
+        columns = (Column(), Column(gives=True), Column(figures=True), Column())
         return paint_rows(canvas, listed, columns, rows, on_row=self._open_people)
 
     def _paint_options(self, canvas: Canvas, area: Region) -> None:
         words, options = self.words, self.view.room.options
-        _paint_heading(
-            canvas, area, area.y, words("options.title"), preset_text(words, options.rules)
-        )
+        _paint_heading(canvas, area, area.y, words("options.title"))
+        implied = ("winnable", *Rules.__struct_fields__ * bool(preset_of(options.rules)))
         changed = [
             name
             for name in Options.__struct_fields__
-            if name != "players" and getattr(options, name) != getattr(Options(), name)
+            if name not in implied and getattr(options, name) != getattr(Options(), name)
         ]
-        names = dict.fromkeys([*_ALWAYS_SHOWN, *changed])
+        names = dict.fromkeys([*FIRST_OPTIONS, *changed])
         for y, name in zip(area.line_range[1:], names, strict=False):
             x = canvas.write_right(area.right, y, option_text(words, options, name))
             canvas.write(area.x, y, words(f"option.{name}"), palette.MUTED, width=x - area.x - 1)
@@ -151,13 +156,14 @@ class LobbyPage(RoomPage):
     def _alone(self) -> bool:
         room = self.view.room
         others = any(seat.player != self.you for seat in room.seats)
-        return self.is_host and not others and len(room.seats) < room.options.players
+        has_room = len(room.seats) < room.options.players and room.options.start_by == "ready"
+        return self.is_host and has_room and not others
 
     async def _race_bots(self) -> None:
         if not self._starting:
             self._starting = True
             try:
-                await race_bots(self.client)
+                await race_bots(self.app)
             finally:
                 self._starting = False
 
@@ -175,7 +181,7 @@ class LobbyPage(RoomPage):
         self.app.open(OptionsPage(self.app))
 
     def _open_people(self, chosen: int) -> None:
-        self.app.open(PeoplePage(self.app, chosen))
+        self.app.open(PeoplePage(self.app, 0 if self.view.room.excerpt else chosen))
 
 
 def _paint_heading(canvas: Canvas, area: Region, y: int, title: str, note: str = "") -> None:

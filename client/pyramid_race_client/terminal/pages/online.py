@@ -1,6 +1,7 @@
 """What the pages on a server share."""
 
 import asyncio
+from functools import partial
 
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.invites import record_url
@@ -8,7 +9,6 @@ from pyramid_race_client.sdk.client import Client
 from pyramid_race_client.terminal.app import Terminal
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Label
-from pyramid_race_client.terminal.menu import confirm
 from pyramid_race_client.terminal.page import Page
 from pyramid_race_client.terminal.pages.replay import ReplayPage
 from pyramid_race_client.terminal.pages.review import ReviewPage
@@ -33,10 +33,14 @@ class OnlinePage(Page):
         return Label(player.name, palette.TEXT, f"#{player.tag}")
 
     def changed(self) -> None:
-        """Called on the lowest page, after each message from the server."""
+        """Called after each message from the server."""
 
     def ask_who_plays(self) -> None:
         self.app.ask(self.words("profile.ask_new"), self.app.session.switch_player)
+
+    def copy(self, text: str) -> None:
+        self.app.copy_to_clipboard(text)
+        self.app.show_notice(self.words("copied"))
 
     def open_review(self, race: str, seat: int, name: str) -> None:
         self.app.open(ReviewPage(self.app, self.client, race, seat, name))
@@ -50,12 +54,7 @@ class OnlinePage(Page):
         except LookupError as error:
             raise Denied(Code.NO_SUCH_RACE, str(error)) from None
 
-        def race_ghosts() -> object:
-            if not self.client.in_room:
-                return self.client.create(ghosts=race)
-            confirm(app, self.words("replay.leave"), lambda: self.client.create(ghosts=race))
-            return None
-
+        race_ghosts = partial(app.leave_for, lambda: self.client.create(ghosts=race))
         if app.pages[-1] is self:
             app.show_notice("")
             app.open(

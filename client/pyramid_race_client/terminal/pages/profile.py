@@ -6,7 +6,7 @@ from functools import partial
 from textual.geometry import Region
 
 from pyramid_race.protocol import requests
-from pyramid_race.protocol.answers import LinkCode, PastRace, Profile
+from pyramid_race.protocol.answers import LinkCode, PastRace, Profile, RecoveryKey
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.invites import spell_code
 from pyramid_race_client.terminal.app import Terminal
@@ -14,7 +14,7 @@ from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Canvas, Label
 from pyramid_race_client.terminal.drawing.names import player_label
 from pyramid_race_client.terminal.drawing.rows import Column, Cursor, Row, paint_rows
-from pyramid_race_client.terminal.drawing.standings import status_ink
+from pyramid_race_client.terminal.drawing.standings import status_label
 from pyramid_race_client.terminal.menu import Choice, Menu, confirm
 from pyramid_race_client.terminal.page import Key, sheet, step_keys
 from pyramid_race_client.terminal.pages.online import OnlinePage
@@ -22,6 +22,7 @@ from pyramid_race_client.terminal.pages.people import ask_to_rename
 from pyramid_race_client.terminal.phrases import (
     local_time_text,
     preset_text,
+    standing_time_text,
     time_text,
 )
 
@@ -32,11 +33,18 @@ class ProfilePage(OnlinePage):
         self._profile: Profile | None = None
         self._history: list[PastRace] = []
         self._more: str | None = None
+        self._link_code: Menu | None = None
         self._cursor = Cursor()
 
     async def opened(self) -> None:
         self._profile = profile = await self.client.query(requests.GetProfile(), Profile)
         self._history, self._more, self._cursor = list(profile.history), profile.more, Cursor()
+
+    def changed(self) -> None:
+        me = self.client.me
+        if self.app.pages[-1] is self._link_code and me and not me.link_code_open:
+            self.app.back()
+            self.app.show_notice(self.words("profile.link_closed"), palette.GOLD, lasting=True)
 
     def title(self) -> str:
         return self.words("home.profile")
@@ -54,8 +62,9 @@ class ProfilePage(OnlinePage):
             Key(
                 "c",
                 words("profile.adopt"),
-                partial(app.ask, words("profile.ask_code"), self._adopt),
+                partial(app.ask, words("profile.ask_code"), self._ask_to_adopt),
             ),
+            Key("k", words("profile.recovery"), self._ask_for_key),
             Key("d", words("profile.delete"), delete),
             self.back_key(),
         ]
@@ -74,7 +83,12 @@ class ProfilePage(OnlinePage):
             firsts=profile.firsts,
             best=best,
         )
+        if profile.streak:
+            figures += f" · {words('daily.streak', count=profile.streak)}"
         y = canvas.write_wrapped(area, area.y + 1, figures)
+        if profile.bests:
+            bests = (f"{preset_text(words, b.rules)} {time_text(b.time_ms)}" for b in profile.bests)
+            y = canvas.write_wrapped(area, y, words("profile.bests", bests=" · ".join(bests)))
         ratings = " · ".join(
             f"{words(f'preset.{each.preset}')} {each.rating}{'?' * each.provisional}"
             for each in profile.ratings
@@ -106,10 +120,10 @@ class ProfilePage(OnlinePage):
         return (
             Label(local_time_text(past.finished_at), palette.MUTED),
             Label(kind, badge=words("race.rated") * past.rated),
-            Label(words(f"status.{past.status}"), status_ink(past.status)),
+            status_label(words, past.status),
             f"{past.place}/{past.racers}",
             str(past.cleared),
-            time_text(past.time_ms),
+            standing_time_text(past.cleared, past.time_ms),
         )
 
     def _move(self, by: int) -> object:
@@ -134,12 +148,38 @@ class ProfilePage(OnlinePage):
         link = await self.client.query(requests.GetLinkCode(), LinkCode)
         lasts = words("minutes", count=max(1, round(link.expires_ms / 60_000)))
         heading = words("profile.link_code", code=spell_code(link.code), lasts=lasts)
-        self.app.open(Menu(self.app, heading, [Choice(words("key.back"), lambda: None)]))
+        await self.client.wait_until(lambda: (me := self.client.me) and me.link_code_open)
+        self._link_code = Menu(self.app, heading, [Choice(words("key.back"), lambda: None)])
+        self.app.open(self._link_code)
+
+    def _ask_for_key(self) -> object:
+        if not (self.client.me and self.client.me.has_recovery_key):
+            return self._show_key()
+        confirm(self.app, self.words("profile.ask_new_key"), self._show_key)
+        return None
+
+    async def _show_key(self) -> None:
+        words = self.words
+        key = spell_code((await self.client.query(requests.GetRecoveryKey(), RecoveryKey)).key)
+        choices = [
+            Choice(words("key.back"), lambda: None),
+            Choice(words("key.copy"), partial(self.copy, key)),
+        ]
+        self.app.open(Menu(self.app, words("profile.recovery_key", code=key), choices))
+
+    async def _ask_to_adopt(self, text: str) -> None:
+        if not (code := text.strip()):
+            return
+        profile = await self.client.query(requests.GetProfile(), Profile)
+        if profile.races:
+            lost = self.words("profile.ask_adopt", name=profile.player.name, count=profile.races)
+            confirm(self.app, lost, partial(self._adopt, code))
+        else:
+            await self._adopt(code)
 
     async def _adopt(self, code: str) -> None:
-        if code.strip():
-            await self.client.request(requests.Adopt(code=code.strip()))
-            await self.opened()
+        await self.client.request(requests.Adopt(code=code))
+        await self.opened()
 
     async def _forget(self) -> None:
         with suppress(ConnectionError):  # the server hangs up on a deleted player

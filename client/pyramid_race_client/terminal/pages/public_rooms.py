@@ -38,17 +38,17 @@ class PublicRoomsPage(OnlinePage):
         return self.words("home.rooms")
 
     def keys(self) -> list[Key]:
-        words, client = self.words, self.client
+        words, client, leave_for = self.words, self.client, self.app.leave_for
         keys = [
-            Key("n", words("rooms.create"), partial(client.create, public=True)),
+            Key("n", words("rooms.create"), lambda: leave_for(partial(client.create, public=True))),
             self.back_key(),
         ]
         if not self._rooms:
             return keys
         code = self._rooms[self._cursor.index].code
         return [
-            Key("enter", words("key.join"), partial(client.join, code)),
-            Key("w", words("key.watch"), partial(client.join, code, watch=True)),
+            Key("enter", words("key.join"), lambda: leave_for(partial(client.join, code))),
+            Key("w", words("key.watch"), lambda: leave_for(partial(client.join, code, watch=True))),
             *keys,
             *list_keys(self._cursor, len(self._rooms), words("key.choose")),
         ]

@@ -12,6 +12,7 @@ from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Canvas
 from pyramid_race_client.terminal.menu import Choice, Menu
 from pyramid_race_client.terminal.page import Key, middle
+from pyramid_race_client.terminal.pages.alone import queue_with_bots
 from pyramid_race_client.terminal.pages.online import OnlinePage
 from pyramid_race_client.terminal.phrases import clock_text
 
@@ -45,10 +46,8 @@ class QueuePage(OnlinePage):
             Key("escape", self.words("key.cancel"), partial(client.request, requests.Unqueue()))
         ]
         if client.queued and client.queued.offer_bots:
-            with_bots = requests.Queue(preset=client.queued.preset, bots=True)
-            keys.insert(
-                0, Key("b enter", self.words("home.bots"), partial(client.request, with_bots))
-            )
+            with_bots = partial(queue_with_bots, client, client.queued.preset)
+            keys.insert(0, Key("b enter", self.words("home.bots"), with_bots))
         return keys
 
     def paint(self, canvas: Canvas, area: Region) -> None:
@@ -61,5 +60,7 @@ class QueuePage(OnlinePage):
         canvas.write_centred(area, y + 1, words(f"preset.{queued.preset}.help"), palette.FELT_TEXT)
         canvas.write_centred(area, y + 3, words("queue.looking"), palette.STRONG)
         canvas.write_centred(area, y + 4, clock_text(int(monotonic() - self._since) * 1000))
+        company = words("queue.here", count=queued.here) if queued.here else words("queue.alone")
+        canvas.write_centred(area, y + 6, company)
         if queued.offer_bots:
-            canvas.write_centred(area, y + 6, words("queue.offer"), palette.GOLD)
+            canvas.write_centred(area, y + 7, words("queue.offer"), palette.GOLD)

@@ -1,5 +1,6 @@
 """A finished race, played again with all boards in step."""
 
+import unicodedata
 from collections.abc import Callable
 from functools import partial
 from time import monotonic
@@ -7,17 +8,19 @@ from time import monotonic
 from textual.geometry import Region
 
 from pyramid_race.rules import Rules
+from pyramid_race.text import BadText
 from pyramid_race_client.terminal.board_grid import BoardGrid
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Action, Canvas, Label
-from pyramid_race_client.terminal.drawing.names import name_labels
+from pyramid_race_client.terminal.drawing.names import name_labels, name_text
 from pyramid_race_client.terminal.drawing.standings import RacerEntry, goal_of, paint_bar
 from pyramid_race_client.terminal.drawing.table import Position
 from pyramid_race_client.terminal.page import Key, Page, PageHost
-from pyramid_race_client.terminal.phrases import preset_text, time_text
+from pyramid_race_client.terminal.phrases import preset_text, shown_status, time_text
 from pyramid_race_client.terminal.playback import Playback
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)
+_FRAME_MS = 100
 
 
 class ReplayPage(Page):
@@ -39,6 +42,7 @@ class ReplayPage(Page):
         names = name_labels(self.words, racers)
         self._names = {racer.seat: name for racer, name in zip(racers, names, strict=True)}
         self._speed: float = 1
+        self._ranked: tuple[int, list[RacerEntry]] | None = None
         self._seek(0, play=True)
 
     @property
@@ -79,11 +83,20 @@ class ReplayPage(Page):
             Key("end", "", partial(self._scrub, duration_ms)),
             *self._grid.keys(entries),
             self.back_key(),
+            Key(
+                "/",
+                words("people.find"),
+                lambda: self.host.ask(words("people.ask_find"), self._find),
+            ),
         ]
         if self._review and entries:
             entry = self._grid.chosen(entries)
             keys.append(
-                Key("v", words("review.title"), partial(self._review, entry.seat, entry.name.text))
+                Key(
+                    "v",
+                    words("review.title"),
+                    partial(self._review, entry.seat, name_text(entry.name)),
+                )
             )
         for tenth in range(10):
             scrub = partial(self._scrub, duration_ms * tenth // 10)
@@ -104,19 +117,37 @@ class ReplayPage(Page):
             canvas.on_click(Region(x, area.bottom, 1, 1), scrub, repeats=True, drags=True)
 
     def _entries(self) -> list[RacerEntry]:
-        goal = goal_of(self.rules())
-        return [
-            RacerEntry(
-                s.seat,
-                s.place,
-                self._names[s.seat],
-                s.status,
-                game.cleared,
-                goal,
-                Position.of(game),
-            )
-            for s, game in self._playback.at(self.time_ms)
+        """Keys and painting both ask, so a running replay is ranked once a frame."""
+        time_ms = self.time_ms
+        if self.ticks:
+            time_ms -= (time_ms - self._from_ms) % int(_FRAME_MS * self._speed)
+        if self._ranked is None or self._ranked[0] != time_ms:
+            goal, ending = goal_of(self.rules()), self._playback.record.ending
+            entries = [
+                RacerEntry(
+                    s.seat,
+                    s.place,
+                    self._names[s.seat],
+                    shown_status(s.status, ending),
+                    game.cleared,
+                    goal,
+                    partial(Position.of, game),
+                )
+                for s, game in self._playback.at(time_ms)
+            ]
+            self._ranked = time_ms, entries
+        return self._ranked[1]
+
+    def _find(self, text: str) -> None:
+        """The shortest name that holds the text, so that a whole name finds its owner."""
+        sought = _searchable(text)
+        found = [
+            seat for seat, name in self._names.items() if sought in _searchable(name_text(name))
         ]
+        if not found:
+            raise BadText(self.words("people.nobody"))
+        if sought:
+            self._grid.show(min(found, key=lambda seat: len(self._names[seat].text)))
 
     def _seek(self, time_ms: int, *, play: bool) -> None:
         self._from_ms, self._since, self.ticks = time_ms, monotonic(), play
@@ -135,3 +166,9 @@ class ReplayPage(Page):
     def _change_speed(self, by: int) -> None:
         self._scrub(self.time_ms)
         self._speed = SPEEDS[max(0, min(len(SPEEDS) - 1, SPEEDS.index(self._speed) + by))]
+
+
+def _searchable(text: str) -> str:
+    """Without case or accents, so that "isik" finds "Işık"."""
+    letters = unicodedata.normalize("NFKD", text.strip().casefold().replace("ı", "i"))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))

@@ -15,8 +15,21 @@ from pyramid_race_client.sdk.client import Client
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Canvas, Label
 from pyramid_race_client.terminal.drawing.table import Position, Table, lay_felt
+from pyramid_race_client.terminal.language import Words
 from pyramid_race_client.terminal.page import Key, Page, PageHost
-from pyramid_race_client.terminal.phrases import move_text
+from pyramid_race_client.terminal.phrases import advice_text, move_text
+
+
+def reason_text(words: Words, review: Review) -> str:
+    """In one sentence: why the game was lost, or else how it stood."""
+    if mistake := review.mistake:
+        reason = advice_text(words, mistake.advice)
+        return words("review.mistake", number=mistake.number, reason=reason)
+    if point := review.turning_point:
+        return words("review.lost", number=point.number, move=move_text(words, point.move))
+    if review.winnable is None:
+        return words("review.undecided")
+    return words(f"review.{review.outcome}", count=len(review.moves))
 
 
 class ReviewPage(Page):
@@ -85,6 +98,8 @@ class ReviewPage(Page):
             return
         colour = palette.FAULTY_CARD if self._at_mistake() else palette.PICKED_CARD
         marks = dict.fromkeys((self._next_move() or "").split("+"), colour)
+        if self._at_mistake() and (mistake := self._review.mistake):
+            marks = dict.fromkeys(mistake.advice.cards, palette.PARTNER_CARD) | marks
         Table(self.words, Position.of(self._games[self._played]), marks).paint(canvas, felt)
         y = side.y + 1
         for number, line in enumerate(self._lines, 1):
@@ -99,15 +114,17 @@ class ReviewPage(Page):
             y = canvas.write_wrapped(side, y + 1, finding.text, finding.ink)
 
     def _findings(self, review: Review) -> list[Label]:
-        words, findings = self.words, []
-        if point := review.turning_point:
+        words, mistake, point = self.words, review.mistake, review.turning_point
+        ink = palette.BAD if mistake or point else palette.TEXT
+        findings = [Label(reason_text(words, review), ink)]
+        if mistake and (self._line == "played" or point is None):
+            if mistake.better:
+                safe = words("review.safe", move=move_text(words, mistake.better))
+                findings.append(Label(safe, palette.GOOD))
+        elif point:
             lost = words("review.lost", number=point.number, move=move_text(words, point.move))
             instead = words("review.instead", move=move_text(words, point.line[0]))
-            findings += [Label(lost, palette.BAD), Label(instead, palette.GOOD)]
-        elif review.winnable is None:
-            findings.append(Label(words("review.undecided")))
-        else:
-            findings.append(Label(words(f"review.{review.outcome}", count=len(review.moves))))
+            findings = [Label(lost, palette.BAD), Label(instead, palette.GOOD)]
         if review.par:
             par = "review.par" if review.par_proven else "review.par_unproven"
             findings.append(Label(words(par, count=review.par), palette.MUTED))
@@ -121,6 +138,8 @@ class ReviewPage(Page):
         self._line = line
         self._games = list(accumulate(self._lines[line], Game.play, initial=start))
         self._played = self._fork(review) if line != "best" and "rescue" in self._lines else 0
+        if line == "played" and review.mistake:
+            self._played = review.mistake.number - 1
 
     @staticmethod
     def _fork(review: Review) -> int:
@@ -135,5 +154,5 @@ class ReviewPage(Page):
         return moves[self._played] if self._played < len(moves) else None
 
     def _at_mistake(self) -> bool:
-        point = self._review.turning_point if self._review else None
+        point = (self._review.mistake or self._review.turning_point) if self._review else None
         return point is not None and self._line == "played" and self._played == point.number - 1
