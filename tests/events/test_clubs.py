@@ -6,6 +6,7 @@ from pyramid_race.protocol import requests
 from pyramid_race.protocol.clubs import ChangeClub, GetClub, GetHosted, KeepClub
 from pyramid_race.protocol.invites import invite_url
 from pyramid_race_client import Client
+from pyramid_race_server.store.entries import StoreUnavailable
 from tests.events.events import (
     change,
     get_csv,
@@ -104,6 +105,22 @@ async def test_only_a_co_host_takes_over_when_the_owner_leaves(people):
     await change(owner, club, "remove_host", player=co_host.welcome.player.id)
     await guest.wait_until(lambda: guest.view.room.host != co_host.welcome.player.id)
     assert guest.view.room.host != guest.welcome.player.id
+
+
+async def test_a_room_learns_of_a_change_whose_answer_the_store_lost(server, people, monkeypatch):
+    owner, guest, _ = people
+    club = await host_club(owner, guest)
+    clubs = server.services.store.clubs
+    really_change = clubs.change
+
+    def lose_the_answer(*arguments):
+        really_change(*arguments)
+        raise StoreUnavailable("the answer was lost")
+
+    monkeypatch.setattr(clubs, "change", lose_the_answer)
+    with denied("no_such_club"):  # at the client's second try
+        await change(owner, club, "delete")
+    await guest.wait_until(lambda: guest.removed)
 
 
 async def test_a_replaced_link_is_dead_and_the_new_one_never_expires(server, connect, people):

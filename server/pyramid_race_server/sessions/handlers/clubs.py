@@ -12,11 +12,14 @@ from pyramid_race.protocol.names import clean_title
 from pyramid_race.protocol.options import Changes
 from pyramid_race_server.ids import new_race_id
 from pyramid_race_server.rooms import factories
+from pyramid_race_server.rooms.club_roles import ClubRoles
 from pyramid_race_server.runtime.connection import not_in_room
 from pyramid_race_server.runtime.notices import ClubChanged
 from pyramid_race_server.sessions.handlers.rooms import open_room
 from pyramid_race_server.sessions.session import Session
 from pyramid_race_server.store.clubs import need_owner
+
+_RETRY_SECONDS = 0.25
 
 
 async def keep(session: Session, request: clubs.KeepClub) -> clubs.Club:
@@ -32,9 +35,10 @@ async def keep(session: Session, request: clubs.KeepClub) -> clubs.Club:
     id, now = new_race_id(services.random), services.clock.wall()
 
     async def carry_out() -> clubs.Club:
-        club = await store.call(store.clubs.keep, id, name, code, player, card.report, now)
-        await announce(session, [code])
-        return club
+        try:
+            return await store.call(store.clubs.keep, id, name, code, player, card.report, now)
+        finally:  # a write whose answer is lost may have gone through
+            await announce(session, [code])
 
     return await _to_the_end(session, carry_out())
 
@@ -52,17 +56,11 @@ async def change(session: Session, request: clubs.ChangeClub) -> clubs.Club:
     new_code = await _open_copy(session, code) if request.action == "replace_link" else None
 
     async def carry_out() -> clubs.Club:
-        club = await store.call(store.clubs.change, request, player, new_code)
-        if request.action in ("add_host", "remove_host", "replace_link"):
-            await announce(session, [new_code or code])
-        if request.action in ("replace_link", "delete"):
-            await announce(session, [code])
-            with suppress(Denied):  # asleep, it is gone already; else it ends as any room does
-                await session.router.close_room(code)
-        if new_code:
-            with suppress(Denied):  # wakes it, in case it fell asleep as an ordinary room just now
-                await session.router.describe(new_code)
-        return club
+        try:
+            return await store.call(store.clubs.change, request, player, new_code)
+        finally:  # as in `keep`
+            if request.action in ("add_host", "remove_host", "replace_link", "delete"):
+                await _update_rooms(session, code, new_code)
 
     return await _to_the_end(session, carry_out())
 
@@ -73,15 +71,30 @@ async def hosted(session: Session, request: clubs.GetHosted) -> clubs.Hosted:
     return clubs.Hosted(await store.call(store.clubs.of_player, player), reports, more)
 
 
-async def announce(session: Session, codes: list[str]) -> None:
-    """Tells these rooms who may host them now. One that misses it reads it when it next wakes."""
+async def announce(session: Session, codes: list[str]) -> dict[str, ClubRoles]:
+    """Tells these rooms who may host them now. While the store is away, it waits for it."""
     store = session.services.store
-    with suppress(Denied):
-        roles = await store.call(store.clubs.of_rooms, codes) if codes else {}
-        for code in codes:
-            await session.router.publish(
-                ClubChanged(session.identity.player, code, roles.get(code))
-            )
+    while codes:
+        try:
+            roles = await store.call(store.clubs.of_rooms, codes)
+            for code in codes:
+                changed = ClubChanged(session.identity.player, code, roles.get(code))
+                await session.router.publish(changed)
+        except Denied:
+            await asyncio.sleep(_RETRY_SECONDS)
+        else:
+            return roles
+    return {}
+
+
+async def _update_rooms(session: Session, code: str, new_code: str | None) -> None:
+    kept = await announce(session, [code, new_code] if new_code else [code])
+    if code not in kept:
+        with suppress(Denied):  # asleep, it is gone already; else it ends as any room does
+            await session.router.close_room(code)
+    if new_code in kept:
+        with suppress(Denied):  # wakes it, in case it fell asleep as an ordinary room just now
+            await session.router.describe(new_code)
 
 
 async def _open_copy(session: Session, code: str) -> str:

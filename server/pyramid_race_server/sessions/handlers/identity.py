@@ -146,8 +146,10 @@ async def forget(session: Session, request: requests.Forget) -> AnswersItself:
 
     async def change() -> None:
         club_rooms = await store.call(store.clubs.rooms_hosted_by, player)
-        await store.call(store.players.forget, player)
-        await clubs.announce(session, club_rooms)
+        try:
+            await store.call(store.players.forget, player)
+        finally:  # a write whose answer is lost may have gone through
+            session.services.tasks.spawn(clubs.announce(session, club_rooms))
 
     return await _end_sessions(session, request, change(), Forgotten(player))
 
