@@ -9,7 +9,7 @@ from itertools import count
 from tests.simulation.timeline import Violation
 from tests.simulation.world import World
 
-REPORT_EVERY = 5000
+REPORT_EVERY = 1000
 
 
 def main(arguments=None):
@@ -31,8 +31,9 @@ def main(arguments=None):
         seen += world.seen
         races, steps = races + world.races, steps + world.timeline.steps
         summary = (
-            f"seeds {options.seed} to {seed}: {races:,} races, {steps:,} steps, no violation, "
-            f"{time.process_time() - began:.0f} s of CPU"
+            f"seeds {options.seed} to {seed}: {races:,} races, "
+            f"{seen['race: with a whole game']:,} with a whole game, {steps:,} steps, "
+            f"no violation, {time.process_time() - began:.0f} s of CPU"
         )
         if races >= options.races:
             break

@@ -24,6 +24,7 @@ class Disk:
         self._database, empty = _migrated()
         self._connection = self._database.writer.connection
         empty.writer.connection.backup(self._connection)
+        self.reader = self.open()  # for checks; it meets no fault
 
     def open(self):
         return Store(self._database, SqliteJournal(self._database))
@@ -38,7 +39,9 @@ class Disk:
         """The result or the error. An error may come before the work, in it, or after it."""
         world = self._world
         away = world.timeline.now < self.away_until
-        when = world.random.randrange(3) if away or world.befalls("failed write") else None
+        # A club is seldom changed, so its changes meet more than their share.
+        times = 20 if query.__name__ in ("keep", "change") else 1
+        when = world.random.randrange(3) if away or world.befalls("failed write", times) else None
         if when == 0:
             return StoreUnavailable("away")
         if when == 1:
@@ -47,6 +50,8 @@ class Disk:
             outcome = query(*arguments)
         except Exception as error:
             outcome = error
+        else:
+            world.audit.queried(query, arguments)
         if when == 1:
             self._connection.execute("PRAGMA query_only = OFF")
         return StoreUnavailable("the answer was lost") if when == 2 else outcome
@@ -79,7 +84,9 @@ class SlowStore:
             self._world.crash()
 
     def _commit(self, appends):
+        self._world.breakage.check_commit(appends)
         receipt = self.journal.commit(appends)
+        self._world.breakage.committed(appends)
         self._world.ledger.landed([each for each in appends if each.room not in receipt.stale])
         if self._world.befalls("crash after a commit lands"):
             self._world.crash()

@@ -10,15 +10,18 @@ from tests.simulation.sight import Cards
 
 
 class StoredRace:
-    def __init__(self, id, deck, seed, salt, rules, daily, players):
+    def __init__(self, id, deck, seed, salt, chosen_deal, rules, daily, players):
         self.id, self.deck, self.seed, self.salt, self.daily = id, deck, seed, salt, daily
+        self.chosen_deal = chosen_deal
         self.seats = {player: seat for seat, player in players.items()}
         self.cards = {seat: Cards(deck, rules) for seat in players}
         self.logs = {seat: [] for seat in players}
         self.statuses = dict.fromkeys(players, "racing")
-        self.options = None  # unknown for a race that came and went within one commit
+        # Unknown for a race that came and went within one commit.
+        self.options = self.racers = self.round = self.advancing = None
         self.dealt = False
         self.record = None
+        self.whole_games = 0  # that a client played to a win or a dead end
 
 
 class Ledger:
@@ -29,6 +32,7 @@ class Ledger:
         self._world = world
         self._next = {}
         self._intended = Counter()
+        self._freezes = {}  # by race: its time when it was last frozen, and the moment of the thaw
 
     def intend(self, seat, move):
         self._intended[move.race, seat, move.seq, move.move] += 1
@@ -38,6 +42,10 @@ class Ledger:
         self._intended[move.race, seat, move.seq, move.move] -= 1
         if (move.seq, move.move) == self.move_at(move.race, seat, move.seq):
             self._check_intended(move.race, seat, move.seq, move.move)
+
+    def frozen(self, race, time_ms, thaw_at):
+        self._freezes[race] = time_ms, thaw_at
+        self._world.seen["races frozen"] += 1
 
     def move_at(self, race, seat, seq):
         log = self.races[race].logs[seat]
@@ -54,6 +62,8 @@ class Ledger:
                 self._next.pop(append.room, None)
             elif append.first >= self._next.get(append.room, 0):  # else a commit tried again
                 self._apply(append)
+            for finished in append.finished:
+                self._world.audit.race_stored(finished, append.room)
 
     def _apply(self, append):
         self._next[append.room] = append.first + len(append.events)
@@ -73,14 +83,19 @@ class Ledger:
         if after is None or after.id != race.id:
             self._violate("no move lost", f"race {race.id} vanished without a record")
 
+    def _begin(self, id, *terms):
+        self.races[id] = stored = StoredRace(id, *terms)
+        self._world.seeds.check(stored)
+        return stored
+
     def _follow(self, race, day):
         stored = self.races.get(race.id)
         if stored is None:
             players = {seat: racer.player for seat, racer in race.racers.items()}
-            stored = self.races[race.id] = StoredRace(
-                race.id, race.deal.deck, race.deal.seed, race.salt, race.options.rules, day, players
-            )
-        stored.options = race.options
+            deal = (race.deal.deck, race.deal.seed, race.salt, race.chosen_deal)
+            stored = self._begin(race.id, *deal, race.options.rules, day, players)
+        stored.options, stored.racers = race.options, race.racers
+        stored.round, stored.advancing = race.round, race.advancing
         stored.dealt |= race.dealt
         for seat, racer in race.racers.items():
             self._extend(stored, seat, racer.log, racer.status, racer.automatic)
@@ -93,15 +108,8 @@ class Ledger:
         if stored is None:
             players = {r.seat: finished.players.get(r.seat, r.seat) for r in record.racers}
             players |= {r.seat: r.seat for r in record.racers if r.ghost}
-            stored = self.races[record.id] = StoredRace(
-                record.id,
-                record.deck,
-                record.seed,
-                record.salt,
-                record.rules,
-                record.daily,
-                players,
-            )
+            deal = (record.deck, record.seed, record.salt, record.chosen_deal)
+            stored = self._begin(record.id, *deal, record.rules, record.daily, players)
         if stored.record:
             if stored.record != record:
                 self._violate("results stand", f"race {record.id} got a second, different record")
@@ -113,7 +121,12 @@ class Ledger:
         for racer in record.racers:
             automatic = racer.ghost or racer.seat not in finished.players
             self._extend(stored, racer.seat, racer.moves, racer.status, automatic)
+            stored.whole_games += not automatic and racer.status in ("won", "stuck")
+            if racer.status == "timeout" and not automatic:
+                self._check_time(stored, record.duration_ms)
         stored.dealt, stored.record = True, record
+        if record.seed and not record.daily:  # anyone in the room can now download the record
+            self._world.seeds.publish(record.seed)
         self._world.count_race(stored)
 
     def _extend(self, stored, seat, log, status, automatic):
@@ -130,7 +143,17 @@ class Ledger:
             stored.cards[seat].play(timed.move)
             if not automatic:
                 self._check_intended(stored.id, seat, len(known), timed.move)
+                self._check_time(stored, timed.time_ms)
         stored.statuses[seat] = status
+
+    def _check_time(self, stored, time_ms):
+        if stored.id in self._freezes:
+            frozen_ms, thaw_at = self._freezes[stored.id]
+            if time_ms > (most_ms := frozen_ms + self._world.timeline.now - thaw_at):
+                self._violate(
+                    "a freeze is free",
+                    f"race {stored.id} is at {time_ms} ms, not {most_ms} or less",
+                )
 
     def _check_intended(self, race, seat, seq, move):
         if self._intended[race, seat, seq, move] <= 0:

@@ -21,6 +21,7 @@ class Connection:
         self.round_trip_ms = 0
         self.tab, self.node = tab, node
         self.cut = False
+        self.race = None  # the last one announced on it
         self.unanswered = set()  # refs that the server has received
         self._world, self._timeline = world, world.timeline
         self._up_at = self._down_at = 0

@@ -15,12 +15,13 @@ from pyramid_race_server.matchmaking.listings import Listings
 from pyramid_race_server.matchmaking.matchmaker import Matchmaker
 from pyramid_race_server.metrics import Metrics
 from pyramid_race_server.runtime.manager import RoomManager
-from pyramid_race_server.server import DRAIN_SECONDS
+from pyramid_race_server.server import DRAIN_SECONDS, LAG_CHECK_MS
 from pyramid_race_server.services import Services
 from pyramid_race_server.sessions.handlers import HANDLERS
 from pyramid_race_server.sessions.registry import SessionRegistry
 from pyramid_race_server.tasks import Tasks
 from tests.simulation.disk import SlowStore
+from tests.simulation.network import Connection
 from tests.simulation.timeline import Loop, ProcessClock
 
 BASE_URL = "https://pyramid.example"
@@ -76,11 +77,29 @@ class Node:
             "registry": sessions,
             "handlers": HANDLERS,
         }
+        self._beat()
         self._spawn(self._start)
 
     def stop_gently(self):
         self.listening = False
         self._spawn(self._drain)
+
+    def freeze(self, duration_ms):
+        """Afterwards either the timers or the sockets wake first."""
+        world, frames_first = self._world, self._world.chance(0.5)
+        for runner in self.manager.rooms.values():
+            if race := runner.room.state.live_race:
+                time_ms = max(race.time_ms, runner.room.clock.read(self.clock.now_ms()))
+                world.ledger.frozen(race.id, time_ms, world.timeline.now + duration_ms)
+
+        def goes_first(step):
+            return isinstance(getattr(step.callback, "__self__", None), Connection) == frames_first
+
+        world.timeline.freeze(self.loop, duration_ms, goes_first)
+
+    def _beat(self):
+        self.manager.freeze_watch.beat()
+        self.clock.call_later(LAG_CHECK_MS, self._beat)
 
     def _spawn(self, work):
         self.loop.call_soon(lambda: self.services.tasks.spawn(work()))

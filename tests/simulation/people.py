@@ -2,7 +2,7 @@
 
 from pyramid_race.cards import CARDS
 from pyramid_race.deals import random_hex
-from pyramid_race.protocol import requests
+from pyramid_race.protocol import clubs, requests
 from pyramid_race.protocol.options import Changes
 from pyramid_race.rules import ALL_RULES
 from tests.simulation.node import winnable_deck
@@ -12,15 +12,17 @@ ADMIN_SECRET = "open sesame"
 
 
 class Person:
-    def __init__(self, world, name):
-        self.name = name
+    def __init__(self, world, name, invites):
+        self.name, self.invites = name, invites
+        self.clubs = []
         self.bot = world.chance(0.1)
         self.token = None
         self.tabs = []
         self.open_tab(world)
 
-    def open_tab(self, world):
-        self.tabs.append(Tab(world, self))
+    def open_tab(self, world, screen=False):
+        self.tabs.append(tab := Tab(world, self, screen))
+        return tab
 
 
 def act(world, tab):
@@ -28,7 +30,13 @@ def act(world, tab):
     view, own = conversation.view, conversation.own
     if conversation.welcome is None or tab.asking > 1:
         return
-    if world.chance(world.whimsy):
+    if tab.screen:
+        _show(world, tab, view)
+    elif view and world.excerpts and world.chance(0.08):
+        world.random.choice((_get_table, _follow, _follow, _open_screen))(world, tab)
+    elif view and world.events and world.chance(0.15 if view.room.host == tab.player else 0.01):
+        world.random.choice(_HOSTING)(world, tab)
+    elif world.chance(world.whimsy):
         world.random.choice(_WHIMS if view else _WHIMS_ANYWHERE)(world, tab)
     elif own and own.status == "racing":
         _race(world, tab, own)
@@ -44,20 +52,26 @@ def _options(world):
     choice, rules = world.random.choice, world.random.choice(ALL_RULES)
     public = world.chance(0.15)
     dealing = choice(({}, {}, {"seed": None}, {"seed": random_hex(world.random)}, None))
+    formats = ({}, {"teams": choice((2, 2, 3))}, {"format": "knockout"})
     return Changes(
         goal=rules.goal,
         turn=rules.turn,
         stock=rules.stock,
         redeals=rules.redeals,
-        players=choice((1, 2, 2, 3, 3, 8)),
-        time_limit=choice((30, 300) if world.whole_games else (1, 1, 1.5, 3)),
+        players=choice((2, 3, 8, 8) if world.events or world.excerpts else (1, 2, 2, 3, 3, 8)),
+        time_limit=choice((30, 300) if world.whole_games else (1, 1.5, 3, 10)),
         countdown=choice((0, 0, 0.1, 0.5)),
         finish_window=choice((None, 0, 0.3, 2)),
         rank_by=choice(("time", "moves", "stock")),
         undo=world.chance(0.3),
         spectate=choice(("guarded", "off") if public else ("open", "guarded", "off")),
         winnable=world.chance(0.7),
-        rounds=choice((1, 1, 1, 2, 3)),
+        rounds=choice((1, 2, 2, 3, 4) if world.events else (1, 1, 1, 2, 3)),
+        retry=world.chance(0.3),
+        hints=world.chance(0.1),
+        start_by=choice(("ready", "ready", "host")),
+        title=choice((None, None, "Friday")),
+        **{"teams": 0, "format": "points"} | (choice(formats) if world.events else {}),
         credit=world.chance(0.5),
         public=public,
         **({"deck": " ".join(winnable_deck(world, rules))} if dealing is None else dealing),
@@ -65,7 +79,9 @@ def _options(world):
 
 
 def _find_a_race(world, tab):
-    conversation = tab.conversation
+    conversation, invites = tab.conversation, tab.person.invites
+    if invites and world.breakage.is_unwritable(invites[-1]) and world.chance(0.5):
+        invites.clear()  # they give up on that room
     if conversation.queued:
         if world.chance(0.02):
             tab.ask(requests.Queue(bots=True) if world.chance(0.5) else requests.Unqueue())
@@ -73,8 +89,8 @@ def _find_a_race(world, tab):
         tab.close()
     elif world.chance(world.public_play) and not tab.person.bot:
         _play_in_public(world, tab)
-    elif world.invites and world.chance(0.95):
-        tab.join(world.invites[-1], watch=world.chance(0.2))
+    elif invites and world.chance(0.95):
+        tab.join(invites[-1], watch=world.chance(0.2))
     elif not any(other.asking for other in world.tabs) or world.chance(0.1):
         _create(world, tab)
 
@@ -82,7 +98,7 @@ def _find_a_race(world, tab):
 def _create(world, tab, ghosts=None):
     def share_invite(_):
         if tab.conversation.view:
-            world.invites.append(tab.conversation.view.room.code)
+            tab.person.invites.append(tab.conversation.view.room.code)
 
     tab.ask(requests.Create(_options(world), world.chance(0.1), ghosts), share_invite)
 
@@ -96,6 +112,13 @@ def _between_races(world, tab, view):
     if room.kind == "daily" or (room.kind == "quick" and world.chance(0.5)):
         if room.phase == "results":
             tab.ask(requests.Leave())
+    elif host and world.events and not room.club and world.chance(0.1):
+        _keep_club(world, tab)
+    elif host and view.watchers.waiting and world.chance(0.3):
+        tab.ask(requests.AddSeats())
+    elif room.series and not room.series.winner:
+        if host or view.you.seat:
+            tab.ask(requests.Start() if host else requests.Ready())
     elif host and world.chance(0.3):
         tab.ask(requests.Configure(_options(world)))
     elif view.race and room.phase == "results" and world.chance(0.15):
@@ -110,32 +133,101 @@ def _between_races(world, tab, view):
 
 
 def _race(world, tab, own):
-    if world.chance(0.01 if world.whole_games else 0.35):
+    whole = world.whole_games
+    if world.chance(0.005 if whole else 0.35):
         tab.ask(requests.Resign(own.race))
         return
+    if tab.conversation.view.race.options.hints and world.chance(0.05):
+        tab.ask(requests.GetHint(own.race))
     line = world.wins.get((tuple(own.cards[:28]), own.game.rules), ())
-    for _ in range(world.between(1, 12 if world.whole_games else 3)):
-        played = own.moves + [request.move for request in own.unanswered]
-        if len(own.unanswered) > 20:
+    played = own.moves + [request.move for request in own.unanswered]
+    for _ in range(world.between(4, 24) if whole else world.between(1, 3)):
+        if len(played) - len(own.moves) > 30:
             return
-        if world.chance(0.03) and not (line and world.whole_games and world.chance(0.9)):
-            tab.play(
-                world.random.choice((*CARDS[-8:], "undo", "undo", "redeal", "Qs+Ah", "?")), False
-            )
-        elif line[: len(played)] == played and len(line) > len(played):
-            tab.play(line[len(played)], False)
-        elif own.game.undo and own.game.moves and world.chance(0.1):
-            tab.play("undo", False)
-        elif own.game.moves == len(played) and (legal := own.game.legal_moves()):
-            tab.play(legal[0] if world.chance(0.7) else world.random.choice(legal), True)
-        elif not own.unanswered:
-            tab.ask(requests.Resign(own.race))
+        move, check = _next_move(world, own, line, played)
+        if move is None:
+            if not own.unanswered:
+                tab.ask(requests.Resign(own.race))
             return
+        tab.play(move, check)
+        played.append(move)
+
+
+def _next_move(world, own, line, played):
+    """With whether the client is to check it. It is None for a racer who has none."""
+    game, whole = own.game, world.whole_games
+    restarts = [at for at, move in enumerate(played, 1) if move == "restart"]
+    this_try = played[max(restarts, default=0) :]
+    if world.chance(0.003 if whole else 0.03):
+        wrong = (*CARDS[-8:], "undo", "undo", "redeal", "restart", "Qs+Ah", "?")
+        return world.random.choice(wrong), False
+    if game.retry and this_try and not restarts and world.chance(0.01 if whole else 0.15):
+        return "restart", False
+    if line[: len(this_try)] == this_try and len(line) > len(this_try):
+        return line[len(this_try)], False
+    if game.undo and game.moves and world.chance(0.03 if whole else 0.1):
+        return "undo", False
+    if game.moves != len(played):
+        return None, False
+    if legal := game.legal_moves():
+        return legal[0] if world.chance(0.7) else world.random.choice(legal), True
+    return "restart" if game.retry and not restarts and not own.unanswered else None, False
+
+
+def _show(world, tab, view):
+    """A screen also tries what only a person may do."""
+    if view is None or world.chance(0.03):
+        tab.close()
+    elif world.chance(0.5):
+        asks_too_much = _asks(lambda world, tab: requests.Sit())
+        world.random.choice((_get_table, _get_table, _follow, asks_too_much))(world, tab)
+
+
+def _open_screen(world, tab):
+    if not any(each.screen for each in world.tabs):
+        world.seen["screens"] += 1
+        tab.person.open_tab(world, screen=True).join(tab.conversation.view.room.code)
+
+
+def _get_table(world, tab):
+    tab.ask(requests.GetTable(world.between(0, 1), 5, world.random.choice(("", "", "p"))))
+
+
+def _follow(world, tab):
+    player = _someone(world, tab) if world.chance(0.8) else None
+    tab.ask(requests.Follow(player), lambda _: world.witness.followed(tab, player))
+
+
+def _join_any(world, tab):
+    if invites := world.random.choice(world.parties):
+        tab.join(world.random.choice(invites))
+
+
+def _keep_club(world, tab):
+    tab.ask(clubs.KeepClub("Chess club"), lambda club: tab.person.clubs.append(club.id))
+
+
+def _change_club(world, tab):
+    def share_invite(club):
+        if action == "replace_link":
+            tab.person.invites.append(club.code)
+
+    action = world.random.choice(_CLUB_ACTIONS)
+    if club := tab.conversation.view.room.club or next(iter(tab.person.clubs), None):
+        member, into = world.between(1, 3), world.between(1, 3)
+        report = world.random.choice([*world.finished_races, "none"])
+        player = _someone(world, tab)
+        tab.ask(
+            clubs.ChangeClub(club, action, "Go club", player, report, member, into), share_invite
+        )
 
 
 def _someone(world, tab):
-    view = tab.conversation.view
-    members = [*view.room.seats, *view.watchers.members]
+    code = tab.conversation.view.room.code
+    views = [view for each in world.tabs if (view := each.conversation.view)]
+    members = [
+        m for v in views if v.room.code == code for m in (*v.room.seats, *v.watchers.members)
+    ]
     return world.random.choice(members).player if members else tab.player
 
 
@@ -157,8 +249,7 @@ def _race_ghosts(world, tab):
 def _second_tab(world, tab):
     world.seen["fault: second tab"] += 1
     code = tab.conversation.view.room.code
-    tab.person.open_tab(world)
-    tab.person.tabs[-1].join(code)
+    tab.person.open_tab(world).join(code)
     if world.chance(0.5):
         tab.close()  # a reload
 
@@ -174,16 +265,34 @@ def _asks(make_request):
     return lambda world, tab: tab.ask(make_request(world, tab))
 
 
+_CLUB_ACTIONS = (
+    *("add_host", "add_host", "add_host", "remove_host", "remove_host", "new_season", "new_season"),
+    *("rename", "strike", "restore", "merge", "separate", "replace_link", "delete"),
+)
+_HOSTING = (
+    *(_change_club,) * 6,
+    *(_open_screen, _get_table),
+    lambda world, tab: world.chance(0.3) and world.add_person(),
+    *(_asks(lambda world, tab: requests.MakeHost(_someone(world, tab))),) * 2,
+    _asks(lambda world, tab: requests.Pause(world.chance(0.5))),
+    _asks(lambda world, tab: requests.SetTeam(_someone(world, tab), world.between(1, 3))),
+    _asks(lambda world, tab: requests.ShuffleTeams()),
+    _asks(lambda world, tab: requests.AddBot()),
+    _asks(lambda world, tab: clubs.GetHosted()),
+)
 _WHIMS_ANYWHERE = (
     _create,
     _race_ghosts,
     _asks(lambda world, tab: requests.Rename(f"Name {world.between(0, 99)}")),
     _asks(lambda world, tab: requests.Browse(world.chance(0.7))),
     _asks(lambda world, tab: requests.GetDaily()),
-    lambda world, tab: world.invites and tab.join(world.random.choice(world.invites)),
+    _join_any,
 )
 _WHIMS = (
     *_WHIMS_ANYWHERE,
+    *(_open_screen, _get_table),
+    _asks(lambda world, tab: requests.MakeHost(_someone(world, tab))),
+    _asks(lambda world, tab: requests.Stop(_race_id(tab), play_out=True)),
     *(_kick, _second_tab, _second_tab, _second_tab),
     lambda world, tab: world.chance(0.3) and _operate(world, tab),
     lambda world, tab: world.chance(0.3) and tab.ask(requests.Forget()),

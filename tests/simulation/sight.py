@@ -6,7 +6,8 @@ class Cards:
 
     def __init__(self, deck, rules):
         self._pyramid, self._rules = deck[:28], rules
-        self._position = (deck[28:], (), 0)  # stock from its top, waste from its bottom, gone
+        self._dealt = (deck[28:], (), 0)  # stock from its top, waste from its bottom, gone
+        self._position = self._dealt
         self._earlier = []
         self.gone_masks = {0}
         self.seen_after = [frozenset(self._pyramid) | self._face_up()]
@@ -28,6 +29,8 @@ class Cards:
         stock, waste, gone = self._position
         if move == "draw":
             return stock[self._rules.turn :], waste + stock[: self._rules.turn], gone
+        if move == "restart":
+            return self._dealt
         if move == "redeal":
             return waste, (), gone
         removed = move.split("+")

@@ -8,9 +8,9 @@ from tests.simulation.network import Connection
 
 
 class Tab:
-    def __init__(self, world, person):
+    def __init__(self, world, person, screen=False):
         random = world.random
-        self.person = person
+        self.person, self.screen = person, screen
         self.name = f"{person.name}/{len(person.tabs)}"
         self.codec = random.choice((MSGPACK, MSGPACK, JSON))
         self.latency_ms = random.choice((1, 5, 20, 20, 150))
@@ -27,6 +27,10 @@ class Tab:
             instance=f"tab-{random.getrandbits(40)}",
             bot=person.bot,
             legal=world.chance(0.15),
+            restart=world.chance(0.8),
+            sync=world.chance(0.05),
+            brief=world.chance(0.5),
+            screen=screen,
         )
         self.conversation = Conversation(self, hello)
         world.tabs.append(self)

@@ -30,12 +30,25 @@ class Timeline:
         self.violation = None
         self._queue = []
         self._order = count()
+        self._order_ahead = count(-(2**62))
 
     def after(self, delay_ms, callback, *arguments, loop=None, context=None):
         """A step that belongs to a `loop` dies with it."""
         step = Step(callback, arguments, loop, context)
         heappush(self._queue, (self.now + max(0, delay_ms), next(self._order), step))
         return step
+
+    def freeze(self, loop, duration_ms, goes_first):
+        """As under SIGSTOP. Of the steps that fell due meanwhile, `goes_first` picks the first."""
+
+        def thaw():
+            overdue, loop.overdue = loop.overdue, None
+            for step in sorted(overdue, key=goes_first, reverse=True):
+                heappush(self._queue, (self.now, next(self._order_ahead), step))
+
+        loop.overdue = []
+        self.note_busy(duration_ms)
+        self.after(duration_ms, thaw)
 
     def note_busy(self, for_ms=0):
         self.busy_at = max(self.busy_at, self.now + for_ms)
@@ -50,6 +63,9 @@ class Timeline:
             while queue and queue[0][0] <= until and not self.violation:
                 self.now, _, step = heappop(queue)
                 if step.callback is None or (step.loop and step.loop.dead):
+                    continue
+                if step.loop and step.loop.overdue is not None:
+                    step.loop.overdue.append(step)
                     continue
                 if step.loop and step.loop is not running:
                     asyncio._set_running_loop(running := step.loop)
@@ -78,6 +94,7 @@ class Loop(asyncio.AbstractEventLoop):
 
     def __init__(self, timeline):
         self.dead = False
+        self.overdue = None  # a list of steps while the process is frozen
         self._timeline = timeline
         self._numbers = count()
         self._coroutines = []

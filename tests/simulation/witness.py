@@ -3,7 +3,7 @@
 import re
 from hashlib import blake2b
 
-from pyramid_race.protocol import answers, updates
+from pyramid_race.protocol import answers, requests, updates
 from pyramid_race.protocol.codec import JSON
 from pyramid_race.protocol.errors import Code
 from tests.simulation import sight
@@ -25,6 +25,8 @@ class Witness:
         self._world.trace("server", f"gets from {connection.tab.name}", request)
         if request.ref is not None:
             connection.unanswered.add(request.ref)
+        if isinstance(request, requests.Create | requests.Configure) and request.options.seed:
+            self._world.seeds.typed(request.options.seed)
 
     def sent(self, connection, message, frame):
         self.digest.update(frame)
@@ -43,24 +45,35 @@ class Witness:
         self._world.seen[f"move taken back: {why.code}"] += 1
         self._ledger.withdraw(seat, move)
 
+    def followed(self, tab, player):
+        view = tab.conversation.view
+        if view and view.race and player in self._ledger.races[view.race.id].seats:
+            self._world.seen["racers followed"] += view.race.count is not None
+            if player not in {racer.player for racer in view.race.racers}:
+                self._world.timeline.violate("views converge", f"{tab.name} cannot see {player}")
+
     def removed(self, tab, removed):
         self._world.seen[f"removed: {removed.reason}"] += 1
         warranted = {
             "replaced": len(tab.person.tabs) > 1,
             "closed": removed.code in self._ledger.ended_rooms
-            or self._ledger.rooms[removed.code].admitted is not None,
+            or _lets_nobody_back(self._ledger.rooms[removed.code], tab.player),
             "kicked": tab.player in self._world.kicked,
         }
-        if not warranted.get(removed.reason):
+        if removed.reason == "failed":
+            if removed.code not in self._world.breakage.rooms:
+                self._world.timeline.violate("faults stay in their room", f"{removed.code} failed")
+        elif not warranted.get(removed.reason):
             self._world.timeline.violate("seats wait", f"{tab.name} got {removed} for no reason")
 
     def _judge(self, connection, message):
-        player, race = connection.session.identity.player, None
-        race_id = (
-            message.id if isinstance(message, updates.Race) else getattr(message, "race", None)
+        player = None if connection.tab.screen else connection.session.identity.player
+        if isinstance(message, updates.Race):
+            connection.race = message.id
+        unnamed = isinstance(message, updates.Race | answers.Table)
+        race = self._ledger.races.get(
+            connection.race if unnamed else getattr(message, "race", None)
         )
-        if race_id:
-            race = self._ledger.races.get(race_id)
         if getattr(message, "code", None) == Code.INTERNAL:
             self._violate("no fault", connection, message, "is a fault")
         if not isinstance(message, updates.Refused) and not self._is_stored(message, race, player):
@@ -69,9 +82,16 @@ class Witness:
             self._violate("nothing hidden leaks", connection, message, f"gives away {leak}")
         elif isinstance(message, updates.Results):
             record = race.record
+            listed = {line.seat for line in message.standings}
+            true = [s for s in record.standings if s.seat in listed or not self._world.excerpts]
             told = (message.ending, message.duration_ms, nameless(message.standings))
-            if told != (record.ending, record.duration_ms, nameless(record.standings)):
+            if told != (record.ending, record.duration_ms, nameless(true)):
                 self._violate("results stand", connection, message, f"differs from {record}")
+            self._world.audit.results_sent(message)
+        elif isinstance(message, updates.Room) and message.club:
+            hosts = self._world.audit.clubs[message.club].hosts
+            if message.host and message.host not in hosts:
+                self._violate("only club hosts host", connection, message, "has another host")
 
     def _is_stored(self, message, race, player):
         match message:
@@ -125,8 +145,13 @@ class Witness:
             own_token = isinstance(message, answers.Welcome | answers.Identity) and message.token
             if not (revealed and secret in f"{race.salt} {race.seed}") and secret != own_token:
                 return secret
+            if race and race.seed and secret in race.seed:
+                self._world.seeds.publish(race.seed)
         if isinstance(message, updates.Progress) and not race.record:
-            return self._counts_leak(message, race, player)
+            return self._counts_leak(message, race, player) or _teams_leak(message, race)
+        if isinstance(message, answers.Table) and race and not race.record:
+            rows = (row for row in message.rows if row.score is not None)
+            return any(_shows_bonus(row, race) for row in rows) and "a bonus"
         if isinstance(message, updates.Chat) and message.spectator:
             return self._advice_leak(message, player)
         return None
@@ -135,7 +160,7 @@ class Witness:
         opponent = sight.view_of_others(race, player) == "opponent"
         for line in progress.racers:
             board = line.board
-            if opponent and (board or (race.options.rank_by != "time" and line.score % 1000)):
+            if opponent and (board or _shows_bonus(line, race)):
                 return f"the stock of seat {line.seat}"
             counts = board and (board.stock, board.foundation, board.redeals_left, board.moves)
             if counts and counts != (None,) * 4:
@@ -162,3 +187,21 @@ class Witness:
 
     def _violate(self, rule, connection, message, what):
         self._world.timeline.violate(rule, f"{message} to {connection.tab.name} {what}")
+
+
+def _lets_nobody_back(state, player):
+    """A locked room, or a daily try that its player has left."""
+    return state.admitted is not None or (state.kind == "daily" and player not in state.members)
+
+
+def _shows_bonus(line, race):
+    """A bonus for moves or stock tells how far into the stock a racer is."""
+    return race.options.rank_by != "time" and (line.score % 1000 or line.time_ms is not None)
+
+
+def _teams_leak(progress, race):
+    for team, mean in enumerate(progress.teams if race.options.rank_by != "time" else (), 1):
+        size = sum(racer.team == team for racer in race.racers.values())
+        if size and -mean * size % 1000 >= size:  # no whole thousands have this mean
+            return f"a bonus, by the score of team {team}"
+    return None

@@ -1,22 +1,32 @@
 """One story: a server, a few people and their troubles, all drawn from one seed."""
 
 import logging
+import sys
 import traceback
 from collections import Counter
+from contextlib import ExitStack
 from datetime import UTC, datetime
 from random import Random
+from unittest.mock import patch
 
 from pyramid_race_server.settings import Settings
 from tests.simulation import people, rest
+from tests.simulation.audit import Audit
+from tests.simulation.breakage import Breakage, Injected
 from tests.simulation.disk import Disk
 from tests.simulation.ledger import Ledger
 from tests.simulation.node import Node
+from tests.simulation.seeds import Seeds
 from tests.simulation.timeline import Timeline, Violation
 from tests.simulation.witness import Witness
 
 MIDNIGHT = datetime(2030, 1, 1, tzinfo=UTC).timestamp()
 RACES_A_STORY = 12
 SPELLS_A_STORY = 12
+
+# The share of stories in which racers play on to a win or a dead end, in which rooms hold series,
+# teams, knockouts and clubs, and in which a few people make a room that is sent in excerpts.
+STORIES = {"whole games": 0.35, "events": 0.4, "excerpts": 0.2}
 
 # The chance of each fault at each opportunity. A story has about half of them, since some bugs
 # need a fault that others would mask.
@@ -29,11 +39,22 @@ FAULTS = {
     "failed write": 0.01,
     "crash before a commit lands": 0.004,
     "crash after a commit lands": 0.004,
+    "unwritable room": 0.001,
     "crash": 0.001,  # someone's turn to act
     "restart": 0.002,
     "outage": 0.002,
     "rooms claimed elsewhere": 0.002,
     "long absence": 0.002,
+    "freeze": 0.004,
+    "exception in a room": 0.006,
+}
+
+SMALL_EXCERPTS = {
+    "LONGEST_WHOLE": 2,
+    "LONGEST_WHOLE_IF_BRIEF": 1,
+    "_FIRST_SEATS": 1,
+    "_LEADERS": 1,
+    "_NEIGHBOURS": 0,
 }
 
 
@@ -44,17 +65,21 @@ class World:
         self.races = 0
         self.timeline = Timeline()
         self.trace = self._print if tracing else lambda *_: None
-        self.tabs, self.connections, self.invites = [], [], []
+        self.tabs, self.connections = [], []
+        self.parties = [
+            [] for _ in range(random.choice((1, 1, 2, 3)))
+        ]  # the invites that each shares
         self.wins, self.finished_races, self.kicked = {}, {}, set()
-        self.whole_games = self.chance(0.06)
-        self.whimsy = random.choice((0.01, 0.05, 0.25))
+        self.whole_games, self.events, self.excerpts = map(self.chance, STORIES.values())
+        self.whimsy = random.choice((0.01, 0.03, 0.1) if self.whole_games else (0.01, 0.05, 0.25))
         self.public_play = random.choice((0, 0, 0, 0.1, 0.9))
         self.disk_ms = random.choice((0, 2, 2, 40))
         self.settings = Settings(
             admin_secret=people.ADMIN_SECRET,
             commit_gap_ms=random.choice((0, 4, 4, 50)),
             messages_per_second=random.choice((50, 50, 50, 4)),
-            max_moves=random.choice((1000, 1000, 1000, 25)),
+            work_per_minute=random.choice((600, 600, 600, 30)),
+            max_moves=1000 if self.whole_games else random.choice((1000, 1000, 25)),
             idle_room_seconds=random.choice((14400, 14400, 20)),
         )
         self._began = MIDNIGHT - random.choice((40_000, self.between(1, 30)))
@@ -63,7 +88,8 @@ class World:
         self._faults = {}
         self._people = 0
         self.disk, self.ledger = Disk(self), Ledger(self)
-        self.witness = Witness(self)
+        self.witness, self.audit, self.seeds = Witness(self), Audit(self), Seeds(self)
+        self.breakage = Breakage(self)
         self.node = Node(self)
 
     def run(self):
@@ -72,16 +98,8 @@ class World:
         logger.addHandler(handler)
         propagate, logger.propagate = logger.propagate, False
         try:
-            cast = self.random.choice((1, 2, 2, 2, 3, 3, 4))
-            for _ in range(SPELLS_A_STORY):
-                for _ in range(cast - len(self.tabs)):
-                    self.add_person()
-                self._spell()
-                rest.come_to_rest(self)
-                rest.check_rest(self)
-                if self.races >= (3 if self.whole_games else RACES_A_STORY):
-                    break
-            rest.check_store(self)
+            with _lowered(SMALL_EXCERPTS if self.excerpts else {}):
+                self._play()
         except Violation:
             raise
         except Exception as error:
@@ -102,8 +120,8 @@ class World:
     def wall(self):
         return self._began + self.timeline.now / 1000
 
-    def befalls(self, fault):
-        if fault not in self._faults or self.random.random() >= self._faults[fault]:
+    def befalls(self, fault, times=1):
+        if fault not in self._faults or self.random.random() >= times * self._faults[fault]:
             return False
         self.seen[f"fault: {fault}"] += 1
         self.trace("fault", fault, "")
@@ -111,7 +129,7 @@ class World:
 
     def add_person(self):
         self._people += 1
-        people.Person(self, f"P{self._people}")
+        people.Person(self, f"P{self._people}", self.parties[self._people % len(self.parties)])
 
     def drop(self, connection):
         notices_ms = (0, 0, 50, 2000)
@@ -129,12 +147,18 @@ class World:
     def count_race(self, race):
         record, seen = race.record, self.seen
         self.races += 1
+        seen["whole games"] += race.whole_games
         seen[f"ending: {record.ending}"] += 1
         seen[f"rules: {record.rules}"] += 1
         seen["moves"] += sum(len(racer.moves) for racer in record.racers)
         seen.update(f"status: {racer.status}" for racer in record.racers)
         kinds = {
+            "with a whole game": race.whole_games,
             "rated": record.rated,
+            "retry": record.retry,
+            "restarted": any(m.move == "restart" for r in record.racers for m in r.moves),
+            "hints": record.hints,
+            "host's seed": record.chosen_deal == "seed",
             "daily": record.daily,
             "undo": record.undo,
             "credit": any(line.credit_ms for line in record.standings),
@@ -150,6 +174,19 @@ class World:
         races = self.ledger.races.values()
         return day >= today or any(race.daily == day and not race.record for race in races)
 
+    def _play(self):
+        cast = self.random.choice((1, 2, 2, 2, 3)) + len(self.parties) - 1
+        cast += self.between(1, 2) if self.events or self.excerpts else 0
+        for _ in range(SPELLS_A_STORY):
+            for _ in range(cast - sum(not tab.screen for tab in self.tabs)):
+                self.add_person()
+            self._spell()
+            rest.come_to_rest(self)
+            rest.check_rest(self)
+            if self.races >= RACES_A_STORY:
+                break
+        rest.check_store(self)
+
     def _spell(self):
         self._faults = self._weather
         for _ in range(self.between(10, 120)):
@@ -161,7 +198,7 @@ class World:
 
     def _mishap(self):
         node, now = self.node, self.timeline.now
-        if node is None or not node.listening:
+        if node is None or not node.listening or node.loop.overdue is not None:
             return
         if self.befalls("crash"):
             self.crash()
@@ -172,6 +209,10 @@ class World:
             self.timeline.note_busy(self.disk.away_until - now)
         elif self.befalls("rooms claimed elsewhere"):
             node.store.journal.claim(list(node.manager.rooms), self.wall())
+        elif self.befalls("freeze"):
+            node.freeze(self.random.choice((3000, 3000, 10_000, 150_000)))
+        elif node.manager.rooms and self.befalls("exception in a room"):
+            self.breakage.set_trap(self.random.choice(list(node.manager.rooms.values())))
         elif self.befalls("long absence"):
             back_at = now + self.random.choice((15_000, 70_000, 130_000))
             for tab in self.tabs:
@@ -181,6 +222,7 @@ class World:
 
     def _bury(self, node):
         node.loop.kill()
+        self.breakage.kept_waiting.clear()
         notice_ms = self.random.choice((0, 0, 3000))
         for connection in self.connections:
             connection.sever(notice_ms, 0)
@@ -194,6 +236,18 @@ class World:
         print(f"{self.timeline.now:7} {who} {does} {what}")
 
 
+def _lowered(constants):
+    """Sets them in each of the server's modules that has them, until the context is left."""
+    patches = ExitStack()
+    for name, value in constants.items():
+        modules = [m for at, m in sys.modules.items() if at.startswith("pyramid_race_server.")]
+        holders = [module for module in modules if name in vars(module)]
+        assert holders, f"the server has no {name}"
+        for module in holders:
+            patches.enter_context(patch.object(module, name, value))
+    return patches
+
+
 class _Complaints(logging.Handler):
     """A failed room, task, request or commit is logged as an error, and nothing else is."""
 
@@ -202,4 +256,5 @@ class _Complaints(logging.Handler):
         self._timeline = timeline
 
     def emit(self, record):
-        self._timeline.violate("no fault", self.format(record))
+        if not (record.exc_info and isinstance(record.exc_info[1], Injected)):
+            self._timeline.violate("no fault", self.format(record))
