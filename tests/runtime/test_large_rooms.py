@@ -6,7 +6,17 @@ from pyramid_race.protocol import updates
 from pyramid_race.protocol.answers import Error, Table
 from pyramid_race.protocol.codec import MSGPACK
 from pyramid_race.protocol.errors import Code
-from pyramid_race.protocol.requests import Follow, GetTable, Kick, Moderate, Ready, Say, Start, Stop
+from pyramid_race.protocol.requests import (
+    Follow,
+    GetTable,
+    Kick,
+    Moderate,
+    Ready,
+    Rematch,
+    Say,
+    Start,
+    Stop,
+)
 from pyramid_race.protocol.updates import Headcount, Race, Removed, Results, Room, Watchers
 from pyramid_race_client.sdk.view import View
 from pyramid_race_server.runtime.notices import Renamed
@@ -96,6 +106,26 @@ async def test_results_and_a_series_table_hold_ones_own_line(fake):
     assert results.series == racers[50].last(Room).series
     assert [total.place for total in results.series.totals if total.player == "50"] == [70]
     assert (await fake.join("50")).last(Results) == results
+
+
+async def test_the_table_shows_a_knockouts_cut_and_outlasts_a_rematch(fake):
+    host, guest, *_ = await crowd_race(fake, rounds=2, format="knockout")
+    host.ask(Stop(host.last(Race).id))
+    host.ask(Start())
+    fake.wait(2000)
+
+    def table(**query):
+        guest.ask(GetTable(count=100, start=20, **query))
+        return guest.last(Table).rows
+
+    assert {(row.out, row.place_in) for row in table()} == {(True, None), (False, 1)}
+    host.ask(Stop(host.last(Race).id))
+    final = table()
+    assert [row.place for row in final] == list(range(21, 121))
+    guest.ask(Rematch(host.last(Race).id), wait=2000)
+    assert guest.last(Room).phase == "lobby"
+    assert table(results=True) == final
+    assert {row.total for row in table()} == {None}
 
 
 async def test_a_rename_or_a_ready_is_sent_only_to_those_who_would_see_it(fake):

@@ -420,6 +420,7 @@ export interface GetTableRequest {
   start?: number;
   count?: number;
   name?: string;
+  results?: boolean;
   ref?: number | null;
 }
 export interface Headcount {
@@ -942,6 +943,7 @@ export interface Row {
   score?: number;
   time_ms?: number | null;
   total?: number | null;
+  place_in?: number | null;
 }
 export interface Rules {
   goal: "relaxed" | "strict";

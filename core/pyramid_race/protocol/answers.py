@@ -106,6 +106,7 @@ class Row(Struct, frozen=True, kw_only=True, omit_defaults=True):
     score: int = 0
     time_ms: int | None = None
     total: int | None = None  # at the results of a series, which `place` then goes by
+    place_in: int | None = None  # in a knockout's race, among those who are still in
 
 
 class Table(Answer, frozen=True):

@@ -124,6 +124,7 @@ class GetTable(RoomRequest, frozen=True):
     start: Count = 0
     count: Annotated[int, Meta(ge=1, le=100)] = 50
     name: Short = ""
+    results: bool = False
 
 
 class Follow(RoomRequest, frozen=True):

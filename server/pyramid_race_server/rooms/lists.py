@@ -40,9 +40,7 @@ class Ranking:
         merits = {seat: (-points, at or 0) for seat, (points, at) in scores.items()}
         self.places = places(merits)
         still_in = (seat for seat, racer in race.racers.items() if not racer.out)
-        self._places_in = (
-            places({seat: merits[seat] for seat in still_in}) if race.advancing else {}
-        )
+        self.places_in = places({seat: merits[seat] for seat in still_in}) if race.advancing else {}
         self.order = sorted(self.places, key=self.places.__getitem__)
         self.spectators_sight = views.spectators_sight(race)
         self.teams = views.team_scores(race)
@@ -58,7 +56,7 @@ class Ranking:
 
     def line(self, seat: int, sight: views.Sight) -> updates.RacerProgress:
         if (line := self._lines.get((seat, sight))) is None:
-            both = (self.places[seat], self._places_in.get(seat))
+            both = (self.places[seat], self.places_in.get(seat))
             line = views.progress(self._room, self.race, seat, sight, both)
             self._lines[seat, sight] = line
         return line

@@ -10,42 +10,47 @@ from pyramid_race.protocol.answers import tag_of
 from pyramid_race_server.rooms import series, views
 from pyramid_race_server.rooms.lists import Lists
 from pyramid_race_server.rooms.room import Room
+from pyramid_race_server.rooms.state import Race
 
 
 def page(room: Room, lists: Lists, request: requests.GetTable) -> answers.Table:
-    listed = list(_places(room, lists).items())
+    state = room.state
+    race = state.race if state.phase != "lobby" or request.results else None
+    listed = list(_places(room, lists, race).items())
     if wanted := _searchable(request.name):
         listed = [
             (player, place)
             for player, place in listed
             if wanted in _searchable(f"{room.name_of(player)} #{tag_of(player)}")
         ]
-    rows = [_row(room, *each) for each in listed[request.start : request.start + request.count]]
+    shown = listed[request.start : request.start + request.count]
+    rows = [_row(room, lists, race, *each) for each in shown]
     return answers.Table(len(listed), rows, ref=request.ref)
 
 
-def _places(room: Room, lists: Lists) -> dict[str, int]:
+def _places(room: Room, lists: Lists, race: Race | None) -> dict[str, int]:
     """By player, in order. Those who have a seat but no place come last."""
     state, places = room.state, {}
-    if _goes_by_series(room) and lists.series:
+    if _goes_by_series(race) and lists.series:
         places = {total.player: total.place for total in lists.series.totals}
-    elif state.phase != "lobby" and state.race:
+    elif race:
         ranking = lists.ranking
-        places = {state.race.racers[seat].player: ranking.places[seat] for seat in ranking.order}
+        places = {race.racers[seat].player: ranking.places[seat] for seat in ranking.order}
     for seat in sorted(state.seats):
         places.setdefault(state.seats[seat], len(places) + 1)
     return places
 
 
-def _goes_by_series(room: Room) -> bool:
+def _goes_by_series(race: Race | None) -> bool:
     """A single race in teams has a series too, but there equal racers share a place."""
-    options = room.state.options
-    return room.state.phase == "results" and (options.rounds > 1 or options.format == "knockout")
+    if race is None or race.ending is None:
+        return False
+    return race.options.rounds > 1 or race.options.format == "knockout"
 
 
-def _row(room: Room, player: str, place: int) -> answers.Row:
+def _row(room: Room, lists: Lists, race: Race | None, player: str, place: int) -> answers.Row:
     state, member = room.state, room.state.members.get(player)
-    table, race = state.series, None if state.phase == "lobby" else state.race
+    table = state.series_of_race if race else None
     racer = race.seats.get(player) if race else None
     who = member or racer
     row = answers.Row(
@@ -61,13 +66,14 @@ def _row(room: Room, player: str, place: int) -> answers.Row:
         team=(member and member.team) or (table.teams.get(player) if table else None),
         out=state.options.format == "knockout" and series.is_out(table, player),
     )
-    if table and _goes_by_series(room):
+    if table and _goes_by_series(race):
         row = replace(row, total=series.total(table.scores.get(player, ())))
     if race is None or racer is None:
         return row
     score, time_ms = views.visible_score(race, racer.seat, views.everyones_sight(race))
     cleared = race.runs[racer.seat].best.cleared
-    return replace(row, status=racer.status, cleared=cleared, score=score, time_ms=time_ms)
+    row = replace(row, status=racer.status, cleared=cleared, score=score, time_ms=time_ms)
+    return row if race.ending else replace(row, place_in=lists.ranking.places_in.get(racer.seat))
 
 
 @lru_cache(maxsize=4096)
