@@ -7,7 +7,7 @@
 import { h } from "../page/dom.js";
 import { clockTime, number, t } from "../page/words.js";
 import { icon } from "./artwork.js";
-import { figures, panel } from "./controls.js";
+import { figures } from "./controls.js";
 import { nameInWords, nameOf, statusText, teamBadge } from "./wording.js";
 
 /** @typedef {Named & {seat: number}} Entrant */
@@ -128,13 +128,6 @@ export function seriesTable({ totals }, you, shown = totals) {
   };
   const yours = totals.find(({ player }) => player === you);
   return totalsTable(t("series.totals"), t("column.name"), shown, name, yours);
-}
-
-/** @param {Series} series @param {string | undefined} you */
-export function seriesPanel(series, you) {
-  const { played, rounds } = series;
-  const title = t("series.after", { played, rounds });
-  return panel(".series", title, seriesTable(series, you));
 }
 
 /**
