@@ -13,7 +13,7 @@ from pyramid_race_cli import flags, screen
 from pyramid_race_cli.failures import Unusable
 from pyramid_race_cli.files import data_folder
 from pyramid_race_client.terminal.language import Words
-from pyramid_race_client.terminal.session import Session, lobby_options
+from pyramid_race_client.terminal.session import FINISH_WINDOW_SECONDS, Session, lobby_options
 
 
 class Plan(NamedTuple):
@@ -34,6 +34,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--ghosts", metavar="URL", help="race a finished race's deal and racers")
     screen.add_language(parser)
     flags.add_lobby(parser)
+    parser.epilog = (
+        "Unlike other commands, play opens a private lobby with --retry and "
+        f"--finish-window {FINISH_WINDOW_SECONDS}, unless these flags say otherwise."
+    )
 
 
 def run(args: argparse.Namespace) -> int:

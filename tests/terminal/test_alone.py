@@ -80,6 +80,25 @@ async def test_a_winner_skips_the_bots_and_then_meets_stronger_ones(server):
         assert levels == [None, "medium", "easy", "hard"]
 
 
+async def test_a_difficulty_that_was_asked_for_holds_in_a_first_race(server):
+    async with terminal(server.url, chosen={"deals": "no_guess"}) as screen:
+        await screen.client.create(countdown=0)
+        await screen.press("enter")
+        await screen.shows("Beginner · Fair", "Resign")
+
+
+async def test_bots_from_the_queue_are_not_waited_for_and_race_again(server):
+    async with terminal(server.url) as screen:
+        await screen.press("q", "2")
+        await screen.click("B Race bots")
+        await screen.until(lambda: server.clock.skip(1) or screen.client.racing)
+        await screen.press("r", "y")
+        await screen.click("Race again")
+        await screen.hides("Results")
+        assert screen.client.view.room.phase in ("lobby", "countdown")
+        assert screen.client.view.room.options.goal == "strict"
+
+
 async def test_practice_marks_a_hint_on_the_cards(server):
     async with terminal(server.url) as screen:
         await screen.press("t")

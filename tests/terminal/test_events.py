@@ -132,7 +132,7 @@ async def test_in_a_large_room_a_name_is_found_and_followed(server, connect):
         await screen.press("enter")
         await screen.shows("Following Racer 99", "62 of 112")
         await stop(host)
-        await screen.shows("Place 61 of 112.", "Report: ")
+        await screen.shows("Place 61 of 112.", "Report: ", f"Işık #{host.welcome.player.tag}")
         await screen.press("/")
         await screen.answer("isik")
         await screen.shows("62   Işık")

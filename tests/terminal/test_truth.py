@@ -67,6 +67,8 @@ async def test_a_ghost_is_marked_wherever_it_is_named(server):
         await screen.shows("Ada (Ghost) wins", "Ada Ghost")
         await screen.press("up", "v")
         await screen.shows("Review · Ada (Ghost)")
+        await screen.press("escape", "n")
+        await screen.shows("Resign", "Ada Ghost")
 
 
 async def test_a_match_of_two_who_met_too_often_says_why_it_is_unrated(server, connect):
@@ -116,6 +118,23 @@ async def test_midnight_spends_no_try_and_a_try_leads_to_its_own_day(server):
             await screen.shows(f"{day} · Beginner", "place 1 of 1")
             await screen.press("s", "right")
         assert "2 days in a row" in screen.app.clipboard
+
+
+async def test_after_midnight_the_way_back_leads_to_the_try_under_way(server, connect):
+    async with terminal(server.url) as screen:
+        today = await screen.client.query(requests.GetDaily(), answers.Daily)
+        server.clock.skip(today.closes_in_ms / 1000 - 30 + DAY_SECONDS)
+        phone = await connect(token=screen.client.token, sync=True)
+        await phone.request(requests.PlayDaily())
+        await screen.until(lambda: server.clock.skip(1) or phone.racing)
+        under_way = phone.view.race
+        await screen.press("d")
+        await screen.shows("Return to your try")
+        await screen.until(lambda: screen.app.session.room_elsewhere)
+        server.clock.skip(40)
+        await screen.press("enter")
+        await screen.shows("Resign", under_way.daily)
+        assert screen.client.view.race.id == under_way.id
 
 
 async def test_those_who_wait_see_their_place_in_line_and_who_hears_them(server, connect):

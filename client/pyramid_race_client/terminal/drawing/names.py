@@ -13,14 +13,19 @@ from pyramid_race_client.terminal.language import Words
 Person = Member | Racer | RecordedRacer | Row | Total
 
 
-def name_labels(words: Words, people: Iterable[Person], you: str | None = None) -> list[Label]:
-    """Equal names get their tags, bots and ghosts a badge, and a team's racers its colour."""
+def name_labels(
+    words: Words, people: Iterable[Person], you: str | None = None, *, excerpt: bool = False
+) -> list[Label]:
+    """Equal names get their tags, bots and ghosts a badge, and a team's racers its colour.
+
+    In an `excerpt` all get their tags, since a namesake may be out of sight.
+    """
     people = list(people)
     uses = Counter((person.name, _role(person)) for person in people)
     labels = []
     for person in people:
         badges, ink = [], palette.TEXT
-        if uses[person.name, role := _role(person)] > 1:
+        if uses[person.name, role := _role(person)] > 1 or excerpt:
             badges.append(f"#{person.seat if isinstance(person, RecordedRacer) else person.tag}")
         if role:
             badges.append(words(f"role.{role}"))

@@ -109,14 +109,18 @@ def paint_series_table(
     return paint_rows(canvas, area, columns, rows, cursor)
 
 
-def paint_teams(canvas: Canvas, words: Words, area: Region, figures: Mapping[int, int]) -> int:
+def paint_teams(
+    canvas: Canvas, words: Words, area: Region, figures: Mapping[int, int], own: int | None = None
+) -> int:
     """Each team's name and figure, in the order given, on as many lines as it takes.
 
-    Returns the next y.
+    The user's `own` team is marked. Returns the next y.
     """
     x, y = area.x, area.y
     for team, figure in figures.items():
         label = team_label(words, team)._replace(badge=str(figure))
+        if team == own:
+            label = label._replace(text=f"▸{label.text}", ink=f"bold {label.ink}")
         if x > area.x and x + label.width > area.right:
             x, y = area.x, y + 1
         x = canvas.write_label(x, y, label, area.width) + 3

@@ -111,7 +111,7 @@ class LobbyPage(RoomPage):
                 taken = f"✓ {words.number(headcount.ready)} · {taken}"
         _paint_heading(canvas, area, area.y, words("lobby.racers"), taken)
         below = area.shrink((1, 0, 0, 0))
-        top = paint_teams(canvas, words, below, dict(enumerate(headcount.teams, 1)))
+        top = paint_teams(canvas, words, below, dict(enumerate(headcount.teams, 1)), self.own_team)
         listed = area.shrink((top - area.y, 0, 0, 0)).grow((0, 1, 0, 1))
         members = [*room.seats, *watchers.members]
         rows: list[Row] = [
@@ -125,18 +125,20 @@ class LobbyPage(RoomPage):
         ]
         unlisted = watchers.count + headcount.seated - len(members)
         free = (room.options.players - headcount.seated) * fills_up
+        more = ""
         if unlisted > 0 or len(rows) > listed.height:
             shown = rows[: max(1, listed.height - 1)]
             own = [row for row, each in zip(rows, members, strict=True) if each.player == self.you]
             if own and own[0] not in shown:
                 shown[-1] = own[0]
-            more = words("more", count=words.number(len(rows) - len(shown) + unlisted))
-            rows = [*shown, ("", Label(more, palette.MUTED), "", "")]
+            rows, more = shown, words("more", count=words.number(len(rows) - len(shown) + unlisted))
         else:
             empty = Label("·", palette.LINE), Label(words("lobby.free_seat"), palette.LINE), "", ""
             rows += [empty] * min(free, listed.height - len(rows), 7)
         columns = (Column(), Column(gives=True), Column(figures=True), Column())
-        return paint_rows(canvas, listed, columns, rows, on_row=self._open_people)
+        y = paint_rows(canvas, listed, columns, rows, on_row=self._open_people)
+        canvas.write(area.x, y, more, palette.MUTED)
+        return y + bool(more)
 
     def _paint_options(self, canvas: Canvas, area: Region) -> None:
         words, options = self.words, self.view.room.options

@@ -31,7 +31,8 @@ class Outcome:
         totals = self.series.totals if self.series else []
         people: dict[str, Racer | Total] = {total.player: total for total in totals}
         people |= {racer.player: racer for racer in race.racers}
-        self.names = dict(zip(people, name_labels(words, people.values(), you), strict=True))
+        labels = name_labels(words, people.values(), you, excerpt=race.count is not None)
+        self.names = dict(zip(people, labels, strict=True))
         self.mine = next((s for s in results.standings if self.players[s.seat] == you), None)
 
     @property

@@ -116,7 +116,8 @@ class PeoplePage(OnlinePage):
     def paint(self, canvas: Canvas, area: Region) -> None:
         words, people = self.words, self._people()
         rows: list[Row] = []
-        for person, name in zip(people, name_labels(words, people, self.you), strict=True):
+        names = name_labels(words, people, self.you, excerpt=self._table is not None)
+        for person, name in zip(people, names, strict=True):
             place = figure = ""
             if isinstance(person, answers.Row):
                 place = str(person.place)

@@ -5,7 +5,7 @@ from functools import partial
 
 from textual.geometry import Region
 
-from pyramid_race.cards import RANKS, Card, Move
+from pyramid_race.cards import DRAW, RANKS, REDEAL, Card, Move
 from pyramid_race.game import Game, Status
 from pyramid_race.protocol import requests
 from pyramid_race.protocol.errors import Code, Denied
@@ -137,7 +137,7 @@ class RacePage(RoomPage):
         lines = chat_lines(self.chat[-8:], side.width)
         standings, chat = side.split_horizontal(side.height - min(len(lines), side.height // 4))
         words, view, standings = self.words, self.view, standings.shrink((1, 0, 0, 0))
-        y = paint_teams(canvas, words, standings, best_first(view.team_scores))
+        y = paint_teams(canvas, words, standings, best_first(view.team_scores), self.own_team)
         for line in self._knockout_lines():
             y = canvas.write_wrapped(standings, y, line.text, line.ink)
         standings = standings.shrink((y - standings.y + (y > standings.y), 0, 0, 0))
@@ -170,7 +170,9 @@ class RacePage(RoomPage):
             return None
         if self._advice and self._advice[0] == client.game.moves:
             advice = self._advice[1]
-            marks = dict.fromkeys(advice.cards if advice else (), palette.PARTNER_CARD)
+            to_leave = advice and advice.move in (DRAW, REDEAL)
+            paper = palette.FAULTY_CARD if to_leave else palette.PARTNER_CARD
+            marks = dict.fromkeys(advice.cards if advice else (), paper)
             return Label(advice_text(words, advice), palette.GOLD), marks
         if warning := client.warning:
             text = advice_text(words, warning) + f" {words('race.undo')}" * client.game.undo

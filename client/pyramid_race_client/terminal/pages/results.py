@@ -184,7 +184,9 @@ class ResultsPage(RoomPage):
         if late := self.app.late_moves.get(outcome.race.id):
             moves = ", ".join(move_text(words, move) for move in late[:8]) + ", …" * (len(late) > 8)
             y = canvas.write_wrapped(area, y, words("race.too_late", moves=moves), palette.BAD)
-        return paint_teams(canvas, words, area.shrink((y - area.y, 0, 0, 0)), outcome.teams)
+        return paint_teams(
+            canvas, words, area.shrink((y - area.y, 0, 0, 0)), outcome.teams, self.own_team
+        )
 
     def _paint_footer(self, canvas: Canvas, area: Region) -> int:
         """Returns its top."""

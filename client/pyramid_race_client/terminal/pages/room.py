@@ -37,6 +37,10 @@ class RoomPage(OnlinePage):
         return next((seat for seat in self.view.room.seats if seat.player == self.you), None)
 
     @property
+    def own_team(self) -> int | None:
+        return seat.team if (seat := self.own_seat) else None
+
+    @property
     def chat(self) -> list[Chat]:
         return heard(self.client)
 
