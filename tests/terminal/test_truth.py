@@ -214,6 +214,8 @@ async def test_a_recovery_key_brings_a_player_back_and_names_what_it_replaces(se
         await screen.press("p", "k")
         await screen.shows("is your recovery key")
         key, bo = re.search(r"(\S+) is your", screen.text)[1], screen.client.welcome.player
+        await screen.press("2")
+        assert screen.app.clipboard == key and key in screen.text
         await screen.press("escape", "k")
         await screen.shows("Make a new recovery key?")
     async with terminal(server.url) as screen:

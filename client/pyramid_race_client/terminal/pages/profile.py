@@ -161,11 +161,14 @@ class ProfilePage(OnlinePage):
     async def _show_key(self) -> None:
         words = self.words
         key = spell_code((await self.client.query(requests.GetRecoveryKey(), RecoveryKey)).key)
-        choices = [
-            Choice(words("key.back"), lambda: None),
-            Choice(words("key.copy"), partial(self.copy, key)),
-        ]
-        self.app.open(Menu(self.app, words("profile.recovery_key", code=key), choices))
+
+        def copy() -> None:
+            self.app.open(menu)  # it stays in sight, since a terminal may refuse to copy
+            self.copy(key)
+
+        choices = [Choice(words("key.back"), lambda: None), Choice(words("key.copy"), copy)]
+        menu = Menu(self.app, words("profile.recovery_key", code=key), choices)
+        self.app.open(menu)
 
     async def _ask_to_adopt(self, text: str) -> None:
         if not (code := text.strip()):
