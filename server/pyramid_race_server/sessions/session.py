@@ -284,10 +284,9 @@ class Session:
             self._give_up(request, Denied(Code.INTERNAL, "the server failed at that"))
 
     def _give_up(self, request: requests.Request, denied: Denied) -> None:
-        if self._left_room:  # a refusal would leave the client believing that it is in the room
+        self.refuse(request, denied)  # or the client would ask again on every new connection
+        if self._left_room:  # a refusal alone would leave the client believing it is in the room
             self.close(_CUT_SHORT, "the request was cut short")
-        else:
-            self.refuse(request, denied)
 
     async def _follow(self, code: str) -> None:
         """Enters a room at the server's own wish: a match was found, or the room has moved."""
