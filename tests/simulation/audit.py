@@ -20,6 +20,7 @@ class Audit:
         self._world = world
         self._after_race = {}  # the server's `ReportState`, once it has been checked
         self._reports = {}  # the latest of those, by its id
+        self._outlasted_its_link = set()  # reports with a round after the club left their room
         self._someone_forgotten = False
 
     def queried(self, query, arguments):
@@ -44,6 +45,8 @@ class Audit:
         self._after_race[race_id] = self._reports[report.id] = report
         if self.clubs and (roles := self._world.disk.reader.clubs.of_rooms([room]).get(room)):
             self.clubs[roles.id].events.add(report.id)
+        elif any(report.id in club.events for club in self.clubs.values()):
+            self._outlasted_its_link.add(report.id)
         rounds = [self._world.ledger.races[id] for id in report.races]
         self._expect("the last round of its report", report.races[-1], race_id)
         if any(race.racers is None for race in rounds):  # known only from its record
@@ -157,6 +160,8 @@ class Audit:
     def _check_points(self, table, reports):
         """One for racing, and one for each person beaten. A deleted player may have no entry."""
         for index, event in enumerate(table.events):
+            if event.report in self._outlasted_its_link:
+                continue
             lines = reports[event.report].standings
             places = [line.place for line in lines if not (line.bot or line.ghost or event.struck)]
             true = Counter(1 + sum(other > place for other in places) for place in places)

@@ -1,8 +1,9 @@
 """Keeping a room as a club, and what its owner may change."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 
 from msgspec.structs import asdict
 
@@ -33,14 +34,8 @@ async def keep(session: Session, request: clubs.KeepClub) -> clubs.Club:
     if card.kind != "lobby":
         raise Denied(Code.FORBIDDEN, "only a lobby can be kept as a club")
     id, now = new_race_id(services.random), services.clock.wall()
-
-    async def carry_out() -> clubs.Club:
-        try:
-            return await store.call(store.clubs.keep, id, name, code, player, card.report, now)
-        finally:  # a write whose answer is lost may have gone through
-            await announce(session, [code])
-
-    return await _to_the_end(session, carry_out())
+    write = partial(store.call, store.clubs.keep, id, name, code, player, card.report, now)
+    return await _to_the_end(session, write, partial(announce, session, [code]))
 
 
 async def get(session: Session, request: clubs.GetClub) -> clubs.Club:
@@ -54,15 +49,10 @@ async def change(session: Session, request: clubs.ChangeClub) -> clubs.Club:
     need_owner(before)
     code = before.code or ""
     new_code = await _open_copy(session, code) if request.action == "replace_link" else None
-
-    async def carry_out() -> clubs.Club:
-        try:
-            return await store.call(store.clubs.change, request, player, new_code)
-        finally:  # as in `keep`
-            if request.action in ("add_host", "remove_host", "replace_link", "delete"):
-                await _update_rooms(session, code, new_code)
-
-    return await _to_the_end(session, carry_out())
+    write = partial(store.call, store.clubs.change, request, player, new_code)
+    if request.action not in ("add_host", "remove_host", "replace_link", "delete"):
+        return await write()
+    return await _to_the_end(session, write, partial(_update_rooms, session, code, new_code))
 
 
 async def hosted(session: Session, request: clubs.GetHosted) -> clubs.Hosted:
@@ -109,14 +99,21 @@ async def _open_copy(session: Session, code: str) -> str:
     return await open_room(session, factories.lobby(session.identity.player, changes))
 
 
-async def _to_the_end(session: Session, work: Awaitable[clubs.Club]) -> clubs.Club:
+async def _to_the_end(
+    session: Session,
+    write: Callable[[], Awaitable[clubs.Club]],
+    tell_rooms: Callable[[], Awaitable[object]],
+) -> clubs.Club:
     """The work goes on if the session ends, so that the store and the rooms stay in step."""
 
     async def outcome() -> clubs.Club | Denied:
+        result: clubs.Club | Denied
         try:
-            return await work
+            result = await write()
         except Denied as denied:  # a task that raises is logged as a fault
-            return denied
+            result = denied
+        await tell_rooms()  # also after an error: a write whose answer is lost may have held
+        return result
 
     result = await asyncio.shield(session.services.tasks.spawn(outcome()))
     if isinstance(result, Denied):
