@@ -31,7 +31,7 @@ class Bots:
     """A room asks for one plan at a time, so rooms take turns however many bots they have."""
 
     def __init__(self, planner: Planner | None, most: int, tasks: Tasks) -> None:
-        self.count = 0  # in races under way
+        self.count = 0  # with moves yet to make, ghosts among them
         self._planner = planner
         self._most = most if planner else 0
         self._tasks = tasks

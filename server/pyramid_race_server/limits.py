@@ -41,9 +41,9 @@ class TokenBucket:
         return wait_ms
 
     def spend(self, now: int, cost: float) -> None:
-        """Takes what is left, if that is less."""
+        """For a cost that is known only afterwards. It may leave a small debt."""
         self.wait_ms(now)
-        self._left = max(0.0, self._left - cost)
+        self._left = max(-self._burst / 10, self._left - cost)
 
 
 class _Buckets:
@@ -92,7 +92,9 @@ class Quota:
         if wait_ms := max(waits):
             raise Denied(Code.TOO_FAST, f"too many {self._what}; try again in a while", wait_ms)
 
-    def count(self, address: str, now: int, player: str | None = None, cost: float = 1) -> None:
+    def count(
+        self, address: str | None, now: int, player: str | None = None, cost: float = 1
+    ) -> None:
         self._players.spend(player, now, cost)
         self._addresses.spend(address, now, cost)
 

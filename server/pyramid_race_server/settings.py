@@ -57,7 +57,7 @@ class Settings:
     max_rooms: int = _limit(5000, "rooms in use in all")
     new_players_per_hour: int = _limit(100_000, "new identities in all in an hour")
     max_room_members: int = _limit(5000, "people in one room")
-    max_bots: int = _limit(5000, "the server's own bots that race at one time", 0)
+    max_bots: int = _limit(10_000, "the server's own bots that race at one time", 0)
     max_lag_ms: int = _limit(500, "event-loop lag above which no new room opens")
     max_message_bytes: int = _limit(4096, "size of one message", 512)
     max_nesting: int = _limit(MAX_NESTING, "depth of one message", 2)

@@ -17,6 +17,7 @@ from pyramid_race.protocol.requests import (
     Rematch,
     SetTeam,
     ShuffleTeams,
+    Start,
 )
 from pyramid_race_server.rooms import factories, views
 from pyramid_race_server.rooms.club_roles import ClubRoles
@@ -252,3 +253,34 @@ def test_a_phone_that_sleeps_through_a_pause_stays_in_the_knockout(event):
     table.drop("A", "D")
     table.wait(600_000)
     assert table.seated == ["A", "B", "C"]
+
+
+def test_a_knockouts_leader_keeps_the_seat_for_which_a_latecomer_waits(event):
+    table = event("A", "B", format="knockout", rounds=2, players=2)
+    table.start()
+    table.wait(5000)
+    table.win("A")
+    table.drop("A")
+    table.join("Late")
+    table.wait(150_000)
+    table.stop()
+    assert table.seated == ["A", "B"]
+
+
+def test_a_round_stopped_in_its_countdown_knocks_nobody_out(event):
+    table = event(*"ABCDEFGH", format="knockout", rounds=3, countdown=3)
+    table.ask("Host", Start())
+    table.stop()
+    assert table.view.series.still_in == 8
+
+
+def test_a_stand_in_takes_neither_the_event_nor_its_report_from_its_host(event):
+    table = event("Ada", "Bo", rounds=2)
+    play_round(table)
+    table.wait(5000)
+    table.drop("Host")
+    table.wait(120_000)
+    table.ask("Ada", MakeHost("Bo"))
+    play_round(table)
+    table.join("Host", watch=True)
+    assert (table.finished[-1].report.host, table.view.host) == ("Host", "Host")

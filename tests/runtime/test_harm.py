@@ -3,10 +3,12 @@
 import pytest
 
 from pyramid_race.protocol.answers import Error, Ok
-from pyramid_race.protocol.requests import AddBot, Ready, Start, Stop
+from pyramid_race.protocol.errors import Code
+from pyramid_race.protocol.requests import AddBot, Ready, Say, SetTeam, Start, Stop
 from pyramid_race.protocol.updates import Clock, Moved, Race, Removed, Results, Room
 from pyramid_race_server.runtime.room_journal import RoomJournal
 from tests.games import WIN
+from tests.rooms.harness import denied
 from tests.runtime.harness import CODE
 
 
@@ -38,7 +40,7 @@ def start_and_stop(host, times, wait):
 
 @pytest.mark.parametrize(("bots", "most"), [(0, 65), (99, 15)])
 async def test_races_in_a_loop_are_slowed_by_their_cost_and_for_that_player_alone(fake, bots, most):
-    await fake.open("Ada", players=100, winnable=False)
+    await fake.open("Ada", players=100)
     ada = await fake.join("Ada", address="school")
     for _ in range(bots):
         ada.ask(AddBot(), wait=0)
@@ -57,7 +59,7 @@ async def test_races_in_a_loop_are_slowed_by_their_cost_and_for_that_player_alon
 async def test_a_hundred_at_one_address_rematch_bots_as_fast_as_the_countdown_allows(fake):
     pupils = []
     for number in range(100):
-        await fake.open(f"P{number}", f"R{number}", players=4, countdown=3, winnable=False)
+        await fake.open(f"P{number}", f"R{number}", players=4, countdown=3)
         pupils.append(await fake.join(f"P{number}", f"R{number}", address="school"))
         for _ in range(3):
             pupils[-1].ask(AddBot(), wait=0)
@@ -94,3 +96,25 @@ async def test_a_private_server_takes_the_badge_off_a_lobby_that_was_public(fake
     fake.boot(private=True)
     await fake.run(fake.manager.start())
     assert not (await fake.join("Ada")).last(Room).options.public
+
+
+async def test_a_host_sorts_a_crowd_into_teams_and_meets_no_limit(fake):
+    await fake.open("0", players=100, teams=2)
+    people = [await fake.join(str(number), brief=True) for number in range(400)]
+    for number in range(100):
+        people[0].ask(SetTeam(str(number), 1), wait=100)
+    people[0].ask(Start())
+    assert (people[0].all(Error), people[0].last(Room).phase) == ([], "racing")
+    for each in people:
+        each.ask(Say("hello"), wait=0)
+    assert fake.services.metrics.refusals == {"too_fast": 400 - 50_000 // 400}
+
+
+async def test_a_rename_is_charged_also_to_one_who_has_left_the_room(fake):
+    people = await fake.race(*map(str, range(40)), players=40)
+    people[0].ask(Stop(people[0].last(Race).id))
+    await fake.run(fake.manager.leave(CODE, people[1]))
+    for number in range(600):
+        fake.manager.rooms[CODE].rename("1", f"Name {number}")
+    with denied(Code.TOO_FAST):
+        fake.services.limits.work.check("elsewhere", fake.services.clock.now_ms(), "1")

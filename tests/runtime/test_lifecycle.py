@@ -2,12 +2,13 @@
 
 import asyncio
 
+import pytest
 from msgspec import msgpack
 
 from pyramid_race.protocol.answers import Error
 from pyramid_race.protocol.errors import Code
 from pyramid_race.protocol.options import Changes
-from pyramid_race.protocol.requests import AddBot, Configure, Ready, Say
+from pyramid_race.protocol.requests import AddBot, Configure, Ready, Say, Start, Stop
 from pyramid_race.protocol.updates import Chat, Clock, OwnGame, Race, Removed, Results, Room
 from pyramid_race_server.rooms import factories
 from pyramid_race_server.runtime.notices import Banned, Forgotten, Notice, Renamed
@@ -200,3 +201,19 @@ async def test_a_replaced_tab_hears_nothing_of_what_its_successors_arrival_sets_
     second = await fake.join("Ada", instance="second")
     assert second.all(Results)
     assert isinstance(first.received[-1], Removed)
+
+
+@pytest.mark.parametrize("format", ["points", "knockout"])
+async def test_an_event_outlasts_a_break_in_which_everyone_drops(fake, format):
+    people = await fake.race("Ada", "Bo", start_by="host", rounds=2, format=format)
+    people[0].ask(Stop(people[0].last(Race).id))
+    for each in people:
+        each.drop()
+    fake.wait(180_000)
+    assert fake.manager.rooms == {}
+    ada, _ = await fake.join("Ada"), await fake.join("Bo")
+    ada.ask(Start())
+    assert (ada.last(Race).round, [racer.out for racer in ada.last(Race).racers]) == (
+        2,
+        [False] * 2,
+    )

@@ -115,6 +115,8 @@ class TeamsSet(Event, tag="teams"):
     def apply(self, state: State) -> None:
         for player, team in self.teams.items():
             state.set_team(state.members[player], team)
+            if state.series and state.between_rounds:
+                state.series.teams[player] = team
 
 
 class HostChanged(Event, tag="host"):
@@ -125,12 +127,14 @@ class HostChanged(Event, tag="host"):
 
 
 class HandedOver(Event, tag="handed_over"):
-    """The new host counts as the creator too, or the old one would get the role back."""
+    """A creator hands over that standing too, or they would get the role back."""
 
     player: str
 
     def apply(self, state: State) -> None:
-        state.host = state.creator = self.player
+        if state.creator == state.host:
+            state.creator = self.player
+        state.host = self.player
 
 
 class Moderated(Event, tag="moderated"):
@@ -157,7 +161,7 @@ class Announced(Event, tag="announced"):
         state.race, state.phase = self.race, "countdown"
         state.showing_results, state.last_series = False, None
         if state.series is None and series.is_series(state.options):
-            state.series = Series(state.options.rounds)
+            state.series = Series(state.options.rounds, host=state.host)
         dealing = state.dealing
         if dealing.fixed is None and dealing.seed is not None:
             state.dealing = replace(dealing, seed_uses=dealing.seed_uses + 1)
@@ -215,13 +219,14 @@ class Finished(Event, tag="finished"):
     ending: Ending
     time_ms: int
     attended: bool = False  # someone is there for the next round, even if this one was abandoned
+    begun: bool = True  # false if it was stopped in its countdown
 
     def apply(self, state: State) -> None:
         race = _race(state)
         race.ending, race.time_ms, state.phase = self.ending, self.time_ms, "results"
         state.showing_results = True
         if state.series:
-            series.count_round(state.series, race)
+            series.count_round(state.series, race, begun=self.begun)
             state.series.over |= self.ending == "abandoned" and not self.attended
         state.drop_shown_seed()
 

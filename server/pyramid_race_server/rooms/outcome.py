@@ -22,7 +22,7 @@ class ReportState(Struct, frozen=True, kw_only=True):
     id: str
     room: str
     title: str | None
-    host: str | None
+    host: str | None  # at its start
     options: Options
     races: list[str]  # empty texts stand for rounds played under format 1
     totals: list[updates.Total]
@@ -132,12 +132,12 @@ def finished_race(room: Room, race: Race, wall_time: float) -> FinishedRace:
 def _report(room: Room, race: Race) -> ReportState:
     state, table = room.state, room.state.series
     if table is None:
-        series.count_round(table := Series(1), race)
+        series.count_round(table := Series(1, host=race.host), race)
     return ReportState(
         id=report_id(room, race),
         room=state.code,
         title=state.title,
-        host=state.host,
+        host=table.host,
         options=race.options,
         races=[""] * (table.played - len(table.races)) + table.races,
         totals=totals(room, table),

@@ -59,6 +59,7 @@ def announce(room: Room, now: int) -> None:
         racers=racers,
         unrated=state.unrated,
         advancing=advancing,
+        host=state.host,
     )
     room.starting, room.ratings, room.scripts = False, None, Scripts()
     room.clock = RaceClock(0, now + to_ms(state.options.countdown))
@@ -133,7 +134,7 @@ def retire(room: Room, player: str, status: RacerStatus, now: int) -> None:
 
 
 def finish(room: Room, race: Race, ending: Ending, now: int) -> None:
-    if not race.dealt:
+    if not (begun := race.dealt):
         room.emit(events.Dealt())
     time_ms = _time_ms(room, race, now)
     for seat in list(race.racing):
@@ -142,7 +143,7 @@ def finish(room: Room, race: Race, ending: Ending, now: int) -> None:
     room.clock, room.waiting_since, room.last_used = RaceClock(time_ms), now, now
     people = (racer.player for racer in race.racers.values() if not racer.automatic)
     attended = race.options.start_by == "host" or any(map(room.is_connected, people))
-    room.emit(events.Finished(ending, time_ms, attended))
+    room.emit(events.Finished(ending, time_ms, attended, begun))
 
 
 def pause(room: Room, now: int) -> None:
@@ -195,13 +196,14 @@ def _time_ms(room: Room, race: Race, now: int) -> int:
 
 
 def _abandoned_at(room: Room, race: Race) -> int | None:
-    if len(room.absent_since) < len(race.racing):
+    if len(room.absent_since) + len(room.scripts.idle) < len(race.racing):
         return None
     drops = []
     for racer in race.racing.values():
-        if racer.player not in room.absent_since:
+        if racer.player in room.absent_since:
+            drops.append(room.absent_since[racer.player])
+        elif racer.seat not in room.scripts.idle:
             return None
-        drops.append(room.absent_since[racer.player])
     return max(drops) + ABANDONED_MS if drops else None
 
 

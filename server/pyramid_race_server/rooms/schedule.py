@@ -46,6 +46,8 @@ def is_deserted(room: Room) -> bool:
     state = room.state
     if state.live_race or room.expects_someone_until is not None:
         return False
+    if room.absent_since and room.check_absence_at is None:  # their seats wait for a knockout
+        return all(m.automatic or p in room.absent_since for p, m in state.members.items())
     return not room.has_people
 
 
@@ -63,7 +65,8 @@ def _waits_for_host(room: Room) -> bool:
     if state.between_rounds:
         return state.paused
     # The guests' next series must not take the final table from a host who only watches.
-    return state.showing_results and bool(state.series_of_race) and state.host in room.watching
+    host = state.members.get(state.host or "")
+    return state.showing_results and bool(state.series_of_race and host and host.seat is None)
 
 
 def _starts_by_itself_at(room: Room) -> int | None:

@@ -17,6 +17,11 @@ class Scripts:
         self._queue: list[tuple[int, int, TimedMove | None, Iterator[TimedMove]]] = []
 
     @property
+    def count(self) -> int:
+        """Of the bots and ghosts that still have moves to make."""
+        return len(self.unplanned) + len(self._queue)
+
+    @property
     def next_ms(self) -> int | None:
         return self._queue[0][0] if self._queue else None
 

@@ -19,24 +19,22 @@ def check_entry(room: Room, player: str, max_members: int) -> None:
     state = room.state
     if player in state.members or room.is_club_host(player):
         return
-    if player in state.kicked:
-        raise Denied(Code.KICKED, "the host removed you from this room")
-    room.mode.check_newcomer()
-    if state.admitted is not None and player not in state.admitted and player != state.creator:
-        raise Denied(Code.LOCKED, "this room is locked")
+    _check_welcome(room, player, player == state.creator or player in (state.admitted or ()))
     if len(state.members) >= max_members:
         raise Denied(Code.ROOM_FULL, "this room cannot take more spectators")
 
 
 def check_screen(room: Room, player: str) -> None:
     """Raises Denied unless this player may open a projector."""
-    state = room.state
-    room.mode.check_newcomer()
-    if player in (state.host, state.creator) or room.is_club_host(player):
-        return
-    if player in state.kicked:
+    hosts = player in (room.state.host, room.state.creator) or room.is_club_host(player)
+    _check_welcome(room, player, hosts)
+
+
+def _check_welcome(room: Room, player: str, even_if_locked: bool) -> None:
+    if player in room.state.kicked and not room.is_club_host(player):
         raise Denied(Code.KICKED, "the host removed you from this room")
-    if state.admitted is not None:
+    room.mode.check_newcomer()
+    if room.state.admitted is not None and not even_if_locked:
         raise Denied(Code.LOCKED, "this room is locked")
 
 
@@ -143,6 +141,6 @@ def _let_the_absent_go(room: Room, now: int) -> None:
 def _is_still_in(room: Room, player: str) -> bool:
     """A phone that sleeps through a long pause must not be knocked out for it."""
     state = room.state
-    if state.options.format != "knockout" or not state.between_rounds:
+    if state.options.format != "knockout" or state.series is None or state.series.over:
         return False
     return state.members[player].seat is not None and not series.is_out(state.series, player)

@@ -37,7 +37,8 @@ def team_means(race: Race, scores: Iterable[tuple[int, int]]) -> list[int | None
     return [sum(each) // len(each) if each else None for each in by_team]
 
 
-def count_round(series: Series, race: Race) -> None:
+def count_round(series: Series, race: Race, *, begun: bool = True) -> None:
+    """A round that was stopped before it had begun knocks nobody out, unless it is the last."""
     rank_by = race.options.rank_by
     points = {seat: score(run.best, rank_by, race.limit_ms) for seat, run in race.runs.items()}
     for seat, racer in race.racers.items():
@@ -58,9 +59,9 @@ def count_round(series: Series, race: Race) -> None:
     series.races.append(race.id)
     for scores in series.scores.values():
         scores += [None] * (series.played - len(scores))
-    if race.advancing is not None:
-        _cut(series, race, race.advancing)
     series.over = series.played == series.rounds
+    if race.advancing is not None and (begun or series.over):
+        _cut(series, race, race.advancing)
 
 
 def order(series: Series) -> list[str]:

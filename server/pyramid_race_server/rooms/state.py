@@ -82,6 +82,7 @@ class Race(Struct, dict=True):
     ending: Ending | None = None
     unrated: str | None = None
     advancing: int | None = None
+    host: str | None = None  # when it was announced
 
     def __post_init__(self) -> None:
         options = self.options
@@ -113,8 +114,9 @@ class Series(Struct):
     scores: dict[str, list[int | None]] = {}
     times_ms: dict[str, int] = {}
     over: bool = False
+    host: str | None = None  # when it began
     races: list[str] = []  # the rounds' ids, but for those played under format 1
-    teams: dict[str, int] = {}  # in the last round that each raced
+    teams: dict[str, int] = {}  # the latest of each
     team_scores: dict[int, list[int | None]] = {}
     out_after: dict[str, int] = {}  # in a knockout: the round, or 0 for a latecomer
     bots: set[str] = set()

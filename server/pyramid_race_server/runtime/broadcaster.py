@@ -24,7 +24,7 @@ class Broadcaster:
 
     def __init__(self, room: Room, outbox: Outbox, base_url: str) -> None:
         self.connections: dict[str, Connection] = {}  # by `Identity.viewer`
-        self.screens = 0
+        self.screens = self.brief = 0  # how many of them are such
         self.lists = Lists(room, base_url)
         self.room_changed = False
         self._watchers_changed = False
@@ -53,6 +53,7 @@ class Broadcaster:
         self.remove(viewer)
         self.connections[viewer] = connection
         self.screens += connection.identity.screen
+        self.brief += connection.identity.brief
         if self._race_feed:
             self._race_feed.add(viewer, connection)
 
@@ -62,8 +63,9 @@ class Broadcaster:
         self._room_feed.forget(viewer)
         self._sent_you.pop(viewer, None)
         self.note_member(viewer)
-        connection = self.connections.pop(viewer, None)
-        self.screens -= connection is not None and connection.identity.screen
+        if connection := self.connections.pop(viewer, None):
+            self.screens -= connection.identity.screen
+            self.brief -= connection.identity.brief
         return connection
 
     def follow(self, connection: Connection, player: str | None) -> None:

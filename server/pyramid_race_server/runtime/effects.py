@@ -61,7 +61,7 @@ class RoomEffects:
         self._on_verdict = on_verdict
         self._deal, self._verdict = _Search(), _Search()
         self._planning = self._stopped = False
-        self._racing_bots: tuple[str | None, int] = (None, 0)  # the race's id, and their number
+        self._counted = 0
 
     def run(self) -> None:
         room, solver = self._room, self._services.solver
@@ -83,11 +83,9 @@ class RoomEffects:
         self._list_room(self._room.state.code, None)
 
     def _count_bots(self) -> None:
-        race = None if self._stopped else self._room.state.live_race
-        if (race and race.id) != self._racing_bots[0]:
-            count = sum(bool(racer.level) for racer in race.racers.values()) if race else 0
-            self._services.bots.count += count - self._racing_bots[1]
-            self._racing_bots = (race.id if race else None, count)
+        count = 0 if self._stopped else self._room.scripts.count
+        self._services.bots.count += count - self._counted
+        self._counted = count
 
     def _plan_bot(self, scripts: Scripts) -> None:
         room, race, seat = self._room, self._room.state.race, next(iter(scripts.unplanned))

@@ -15,7 +15,6 @@ from pyramid_race_server.rooms.room import Room
 from pyramid_race_server.runtime.broadcaster import Broadcaster
 from pyramid_race_server.runtime.connection import (
     Connection,
-    Identity,
     OutgoingMessage,
     not_in_room,
     refusal,
@@ -114,8 +113,8 @@ class RoomRunner:
                 seating.arrive(self.room, player, name, bot=identity.bot, watch=watch, now=now)
             if not identity.screen and not identity.restart:
                 racing.end_if_stuck(self.room, player, now)
-            self._settle(now, identity)  # first, so that the snapshot is the first message
-            self._requests.costs.count_snapshot(identity, now)
+            self._requests.costs.count_join(identity, now)
+            self._settle(now)  # first, so that the snapshot is the newcomer's first message
             broadcaster.add(connection)
             broadcaster.send_snapshot(connection, now)
 
@@ -165,8 +164,7 @@ class RoomRunner:
             self.journal.save()
             for shown_as in (player, *room.state.ghosts_of(player)):
                 self._broadcaster.note_name(shown_as)
-            if connection := self._broadcaster.connections.get(player):
-                self._requests.costs.count_rename(connection.identity, now)
+            self._requests.costs.count_rename(player, now)
 
         if player in self.room.names:
             self._step(change)
@@ -224,19 +222,13 @@ class RoomRunner:
         """Its commit failed for good. The journal stays as it stood, as after `_fail`."""
         if self.life != "gone":
             self._services.metrics.room_failures += 1
-            connections = [*self._broadcaster.connections.values(), *self.journal.discard()]
-            self.stop()
-            failed = OutgoingMessage(updates.Removed(code=self.code, reason="failed"))
-            for connection in connections:
-                connection.send(failed)
+        for connection in self._forget():
+            connection.send(OutgoingMessage(updates.Removed(code=self.code, reason="failed")))
 
     def disown(self) -> None:
         """Forgets the room without a word to the store. Its connections look for it anew."""
-        if self.life != "gone":
-            connections = [*self._broadcaster.connections.values(), *self.journal.discard()]
-            self.stop()
-            for connection in connections:
-                connection.redirect(self.code)
+        for connection in self._forget():
+            connection.redirect(self.code)
 
     def stop(self) -> None:
         """Takes the room out of memory."""
@@ -255,6 +247,14 @@ class RoomRunner:
         if last:
             self.stop()
 
+    def _forget(self) -> list[Connection]:
+        """Stops without storing any more. Returns those who believe that they are in the room."""
+        if self.life == "gone":
+            return []
+        connections = [*self._broadcaster.connections.values(), *self.journal.discard()]
+        self.stop()
+        return connections
+
     def _step(self, change: Callable[[int], None]) -> None:
         """Makes a change, does what that has made due, and plans the next step."""
         now = self._now_ms()  # first, since noticing a freeze takes a step that may end the room
@@ -268,12 +268,12 @@ class RoomRunner:
         except Exception:
             self._fail()
 
-    def _settle(self, now: int, cause: Identity | None = None) -> None:
+    def _settle(self, now: int) -> None:
         race = self.room.state.race
         if self.life == "running":
             schedule.advance(self.room, now)
-        if cause and self.room.state.race is not race:
-            self._requests.costs.count_race(cause, now)
+        if self.room.state.race is not race:
+            self._requests.costs.count_race(now)
         self._report(now)
 
     def _report(self, now: int) -> None:
@@ -327,7 +327,7 @@ class RoomRunner:
             self.room.newcomers.pop(connection.identity.player, None)
         self._settle(now)  # a deadline that has passed comes before the request
         if self._requests.carry_out(connection, request, now):
-            self._settle(now, connection.identity)
+            self._settle(now)
             self._requests.confirm(connection, request, now)
 
     def _expel(self, player: str, now: int) -> None:
@@ -341,9 +341,10 @@ class RoomRunner:
         for member in list(room.state.members.values()):
             if not member.ghost:
                 seating.leave(room, member.player, now)
-        room.emit(events.Reopened())
-        room.state.race = room.state.last_series = None
-        room.state.showing_results = False
+        if not room.state.between_rounds:  # an unfinished series sleeps with its room
+            room.emit(events.Reopened())
+            room.state.race = room.state.last_series = None
+            room.state.showing_results = False
         self.journal.checkpoint_due = True
         self._end("closed", keep_invite=keep_invite)
 

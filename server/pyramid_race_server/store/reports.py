@@ -141,7 +141,8 @@ def on_race_finished(transaction: Transaction, result: RaceResult) -> None:
     race, state = result.race, result.race.report
     if state is None:
         return
-    club = seasons.lock_club_of(transaction, state.room)
+    # What guests play while a club's hosts are away is no event of the club's.
+    club = seasons.lock_club_of(transaction, state.room) if state.host else None
     host_watched = state.host is not None and state.host not in race.players.values()
     if not (club or host_watched or state.title or is_series(state.options)):
         return
