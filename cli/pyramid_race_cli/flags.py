@@ -34,7 +34,9 @@ def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object a line")
 
 
-def _add_option(group: "argparse._ActionsContainer", name: str) -> None:
+def _add_option(
+    group: "argparse._ActionsContainer", name: str, default_text: str | None = None
+) -> None:
     """The flag for a rule or lobby option. It is absent from the arguments unless it is given."""
     option = OPTIONS[name]
     details: dict[str, Any]
@@ -50,7 +52,7 @@ def _add_option(group: "argparse._ActionsContainer", name: str) -> None:
     if option.can_be_off:
         details["type"] = _or_off(details["type"])
     flag = f"--{name.replace('_', '-')}"
-    group.add_argument(flag, default=argparse.SUPPRESS, help=_help(option), **details)
+    group.add_argument(flag, default=argparse.SUPPRESS, help=_help(option, default_text), **details)
 
 
 def _or_off(parse: Callable[[str], object]) -> Callable[[str], object]:
@@ -60,7 +62,7 @@ def _or_off(parse: Callable[[str], object]) -> Callable[[str], object]:
     return number
 
 
-def _help(option: Option) -> str:
+def _help(option: Option, default_text: str | None) -> str:
     text, default = option.help, option.default
     if option.range:
         text += f", {option.range[0]} to {option.range[1]}"
@@ -68,7 +70,8 @@ def _help(option: Option) -> str:
         text += ", or off"
     if option.kind == "switch":
         default = "yes" if default else "no"
-    return f"{text} (default: {option.default_text or ('off' if default is None else default)})"
+    shown = default_text or option.default_text or ("off" if default is None else default)
+    return f"{text} (default: {shown})"
 
 
 def add_rules(parser: argparse.ArgumentParser) -> None:
@@ -126,13 +129,14 @@ def _note_suits(args: argparse.Namespace, decks: list[readers.WrittenDeck]) -> N
         )
 
 
-def add_lobby(parser: argparse.ArgumentParser) -> None:
+def add_lobby(parser: argparse.ArgumentParser, **default_texts: str) -> None:
+    """`default_texts` are for the help of a command that has defaults of its own."""
     add_rules(parser)
     add_deal(parser, required=False)
     group = parser.add_argument_group("a new lobby")
     for name in OPTIONS:
         if name not in CHOICES:
-            _add_option(group, name)
+            _add_option(group, name, default_texts.get(name))
 
 
 def read_lobby(args: argparse.Namespace, deal: Deal | None) -> dict[str, Any]:

@@ -33,11 +33,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--lan", action="store_true", help="open your own server to this network")
     parser.add_argument("--ghosts", metavar="URL", help="race a finished race's deal and racers")
     screen.add_language(parser)
-    flags.add_lobby(parser)
-    parser.epilog = (
-        "Unlike other commands, play opens a private lobby with --retry and "
-        f"--finish-window {FINISH_WINDOW_SECONDS}, unless these flags say otherwise."
-    )
+    window = f"{FINISH_WINDOW_SECONDS} in a private lobby"
+    flags.add_lobby(parser, retry="yes in a private lobby", finish_window=window)
 
 
 def run(args: argparse.Namespace) -> int:

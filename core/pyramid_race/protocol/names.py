@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from pyramid_race.protocol.errors import Code, Denied
 
@@ -29,6 +30,13 @@ _RESERVED = re.compile("[\u2065\ufff0-\ufff8\U000e0000-\U000e0fff]")
 def printable(text: str) -> str:
     """One line that no terminal or log can mistake for a command."""
     return re.sub(" +", " ", unicodedata.normalize("NFC", text.translate(_VISIBLE))).strip()
+
+
+@lru_cache(maxsize=4096)
+def searchable(text: str) -> str:
+    """Without case or accents, so that "isik" finds "Işık"."""
+    letters = unicodedata.normalize("NFKD", text.strip().casefold().replace("ı", "i"))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def clean_name(text: str) -> str:

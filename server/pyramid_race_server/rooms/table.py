@@ -1,12 +1,10 @@
 """Any page of a room's racers, for those who are sent only an excerpt."""
 
-import unicodedata
-from functools import lru_cache
-
 from msgspec.structs import replace
 
 from pyramid_race.protocol import answers, requests
 from pyramid_race.protocol.answers import tag_of
+from pyramid_race.protocol.names import searchable
 from pyramid_race_server.rooms import series, views
 from pyramid_race_server.rooms.lists import Lists
 from pyramid_race_server.rooms.room import Room
@@ -17,11 +15,11 @@ def page(room: Room, lists: Lists, request: requests.GetTable) -> answers.Table:
     state = room.state
     race = state.race if state.phase != "lobby" or request.results else None
     listed = list(_places(room, lists, race).items())
-    if wanted := _searchable(request.name):
+    if wanted := searchable(request.name):
         listed = [
             (player, place)
             for player, place in listed
-            if wanted in _searchable(f"{room.name_of(player)} #{tag_of(player)}")
+            if wanted in searchable(f"{room.name_of(player)} #{tag_of(player)}")
         ]
     shown = listed[request.start : request.start + request.count]
     rows = [_row(room, lists, race, *each) for each in shown]
@@ -74,10 +72,3 @@ def _row(room: Room, lists: Lists, race: Race | None, player: str, place: int) -
     cleared = race.runs[racer.seat].best.cleared
     row = replace(row, status=racer.status, cleared=cleared, score=score, time_ms=time_ms)
     return row if race.ending else replace(row, place_in=lists.ranking.places_in.get(racer.seat))
-
-
-@lru_cache(maxsize=4096)
-def _searchable(text: str) -> str:
-    """Without case or accents, so that "isik" finds "Işık"."""
-    letters = unicodedata.normalize("NFKD", text.strip().casefold().replace("ı", "i"))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))

@@ -1,12 +1,12 @@
 """A finished race, played again with all boards in step."""
 
-import unicodedata
 from collections.abc import Callable
 from functools import partial
 from time import monotonic
 
 from textual.geometry import Region
 
+from pyramid_race.protocol.names import searchable
 from pyramid_race.rules import Rules
 from pyramid_race.text import BadText
 from pyramid_race_client.terminal.board_grid import BoardGrid
@@ -140,9 +140,9 @@ class ReplayPage(Page):
 
     def _find(self, text: str) -> None:
         """The shortest name that holds the text, so that a whole name finds its owner."""
-        sought = _searchable(text)
+        sought = searchable(text)
         found = [
-            seat for seat, name in self._names.items() if sought in _searchable(name_text(name))
+            seat for seat, name in self._names.items() if sought in searchable(name_text(name))
         ]
         if not found:
             raise BadText(self.words("people.nobody"))
@@ -166,9 +166,3 @@ class ReplayPage(Page):
     def _change_speed(self, by: int) -> None:
         self._scrub(self.time_ms)
         self._speed = SPEEDS[max(0, min(len(SPEEDS) - 1, SPEEDS.index(self._speed) + by))]
-
-
-def _searchable(text: str) -> str:
-    """Without case or accents, so that "isik" finds "Işık"."""
-    letters = unicodedata.normalize("NFKD", text.strip().casefold().replace("ı", "i"))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
