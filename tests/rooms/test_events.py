@@ -135,6 +135,16 @@ def test_a_team_scores_the_mean_of_those_who_raced_and_keeps_whoever_comes_back(
     assert totals == [(1, 1, [2995 // 2, 2995 // 2]), (2, 2, [2992, 0])]
 
 
+def test_a_move_between_rounds_holds_on_return_but_leaves_the_last_table_as_it_was(event):
+    table = event("A", "B", teams=2, rounds=2)
+    play_round(table, "A")
+    table.ask("Host", SetTeam("A", 2))
+    table.leave("A")
+    table.join("A")
+    assert teams(table) == {"A": 2, "B": 2}
+    assert [total.team for total in table.view.series.totals] == [1, 2]
+
+
 @pytest.mark.parametrize(
     ("racers", "still_in"), [(2, [2, 2, 1]), (7, [4, 2, 1]), (100, [22, 5, 1])]
 )

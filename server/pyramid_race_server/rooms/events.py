@@ -116,7 +116,7 @@ class TeamsSet(Event, tag="teams"):
         for player, team in self.teams.items():
             state.set_team(state.members[player], team)
             if state.series and state.between_rounds:
-                state.series.teams[player] = team
+                state.series.moved_to[player] = team
 
 
 class HostChanged(Event, tag="host"):

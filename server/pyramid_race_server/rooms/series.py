@@ -51,6 +51,7 @@ def count_round(series: Series, race: Race, *, begun: bool = True) -> None:
             series.ghosts[player] = racer.ghost.origin
         if racer.team:
             series.teams[player] = racer.team
+            series.moved_to.pop(player, None)
         if racer.out:
             series.out_after.setdefault(player, 0)
     for team, mean in enumerate(team_means(race, points.items()), 1):

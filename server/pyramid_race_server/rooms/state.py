@@ -116,7 +116,8 @@ class Series(Struct):
     over: bool = False
     host: str | None = None  # when it began
     races: list[str] = []  # the rounds' ids, but for those played under format 1
-    teams: dict[str, int] = {}  # the latest of each
+    teams: dict[str, int] = {}  # in the last round that each raced
+    moved_to: dict[str, int] = {}  # by the host, since that round
     team_scores: dict[int, list[int | None]] = {}
     out_after: dict[str, int] = {}  # in a knockout: the round, or 0 for a latecomer
     bots: set[str] = set()
@@ -205,9 +206,10 @@ class State(Struct):
         member.team = team
 
     def team_for(self, player: str) -> int | None:
-        """The team that they have raced for in this series, or else the smallest."""
+        """The team that they already have in this series, or else the smallest."""
         teams = range(1, self.options.teams + 1)
-        earlier = self.series.teams.get(player) if self.series else None
+        series = self.series
+        earlier = series.moved_to.get(player) or series.teams.get(player) if series else None
         return earlier or min(teams, key=lambda team: self.team_sizes.get(team, 0), default=None)
 
     def drop_shown_seed(self) -> None:
