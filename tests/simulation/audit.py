@@ -20,7 +20,7 @@ class Audit:
         self._world = world
         self._after_race = {}  # the server's `ReportState`, once it has been checked
         self._reports = {}  # the latest of those, by its id
-        self._outlasted_its_link = set()  # reports with a round after the club left their room
+        self._partly_counted = set()  # reports with a later round that their club did not count
         self._someone_forgotten = False
 
     def queried(self, query, arguments):
@@ -43,10 +43,11 @@ class Audit:
         if report is None or race_id in self._after_race:
             return
         self._after_race[race_id] = self._reports[report.id] = report
-        if self.clubs and (roles := self._world.disk.reader.clubs.of_rooms([room]).get(room)):
+        counts = self.clubs and report.host  # what guests begin without a host is no club event
+        if counts and (roles := self._world.disk.reader.clubs.of_rooms([room]).get(room)):
             self.clubs[roles.id].events.add(report.id)
         elif any(report.id in club.events for club in self.clubs.values()):
-            self._outlasted_its_link.add(report.id)
+            self._partly_counted.add(report.id)
         rounds = [self._world.ledger.races[id] for id in report.races]
         self._expect("the last round of its report", report.races[-1], race_id)
         if any(race.racers is None for race in rounds):  # known only from its record
@@ -138,7 +139,9 @@ class Audit:
             self._expect("who is shown as still in", marked_in, still_in & lines.keys())
             out = {player for player in still_in if out_after[player] == number}
             still_in -= out
-            self._expect("how many go on", len(still_in), race.advancing)
+            never_began = race.record.duration_ms == 0 and race.record.ending != "finished"
+            if out or not never_began:
+                self._expect("how many go on", len(still_in), race.advancing)
             place = {p: lines[p].place if p in lines else len(lines) + 1 for p in still_in | out}
             passed_over = [a for a in out for b in still_in if place[a] < place[b]]
             self._expect("who is out behind someone they beat", passed_over, [])
@@ -160,7 +163,7 @@ class Audit:
     def _check_points(self, table, reports):
         """One for racing, and one for each person beaten. A deleted player may have no entry."""
         for index, event in enumerate(table.events):
-            if event.report in self._outlasted_its_link:
+            if event.report in self._partly_counted:
                 continue
             lines = reports[event.report].standings
             places = [line.place for line in lines if not (line.bot or line.ghost or event.struck)]
