@@ -2,6 +2,7 @@
 
 python bench/bots.py presets    each level on each kind of deal that a lobby deals
 python bench/bots.py rules      each rule set's share of shuffles that are winnable, and fair
+python bench/bots.py newcomer   how a simulated newcomer fares in a first race against bots
 """
 
 import argparse
@@ -21,11 +22,13 @@ from pyramid_race.dealing import find_deal
 from pyramid_race.deals import DealKind
 from pyramid_race.protocol.options import Level
 from pyramid_race.solver import needs_no_guess, solve
-from pyramid_race_client.bots.levels import make_strategy
+from pyramid_race_client.bots.levels import Strategy, make_strategy
+from pyramid_race_client.bots.strategies import Easy
 
 LEVELS: tuple[Level, ...] = get_args(Level)
 KINDS: tuple[DealKind, ...] = ("easy", "no_guess", "tricky", "winnable")
 POSITIONS = 200_000
+TIME_LIMIT = 300
 
 
 class Result(NamedTuple):
@@ -92,13 +95,47 @@ def by_rules(deals: int) -> None:
         row(rules, *(f"{count / deals:.1%}" for count in counts))
 
 
+class Newcomer(Easy):
+    seconds_a_removal = 4.0
+    seconds_a_draw = 1.9
+
+
+def standing(strategy: Strategy, dealt: Game, *, retry: bool) -> tuple[int, float]:
+    """The most cards cleared within the time limit, and minus the time: the higher, the better."""
+    game, seconds, best = dealt, 0.0, (0, 0.0)
+    while seconds < TIME_LIMIT and game.status != Status.WON:
+        best = max(best, (game.cleared, -seconds))
+        if move := strategy.choose(game):
+            game, seconds = game.play(move), seconds + strategy.pause(move)
+        elif retry:
+            game = dealt
+        else:
+            break
+    return max(best, (game.cleared, -seconds)) if seconds < TIME_LIMIT else best
+
+
+def first_races(deals: int) -> None:
+    heading("Kind", "Races", "First", "Last")
+    rules, random = PRESETS["beginner"], Random("measure newcomer")
+    for kind in KINDS[:2]:
+        games = [Game(find_deal(rules, kind, random).deck, rules) for _ in range(deals)]
+        bot = make_strategy("easy", random, kind=kind)
+        ahead = []
+        for game in games * 10:
+            own = standing(Newcomer(random), game, retry=True)
+            ahead.append(sum(standing(bot, game, retry=False) > own for _ in range(3)))
+        row(f"`{kind}`", len(ahead), *(f"{ahead.count(bots) / len(ahead):.0%}" for bots in (0, 3)))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure winnable shares and bot levels.")
-    parser.add_argument("table", choices=["presets", "rules"])
-    parser.add_argument("--deals", type=int, help="100 for presets, 200 for rules")
+    parser.add_argument("table", choices=["presets", "rules", "newcomer"])
+    parser.add_argument("--deals", type=int, help="100 for presets, 200 for rules, 50 for newcomer")
     args = parser.parse_args()
     if args.table == "presets":
         by_preset(args.deals or 100)
+    elif args.table == "newcomer":
+        first_races(args.deals or 50)
     else:
         by_rules(args.deals or 200)
 

@@ -59,6 +59,15 @@ def test_each_level_is_quicker_than_the_one_below_but_human():
     assert paces[-1] > 0.5 and paces[0] < 3
 
 
+def test_only_on_an_easy_deal_is_the_easy_bot_slower_than_a_newcomer():
+    def pace(level, kind):
+        strategy = make_strategy(level, Random(0), kind=kind)
+        return mean(strategy.pause("Qs+Ah") for _ in range(100))
+
+    assert pace("easy", "no_guess") < 4 < 5 < pace("easy", "easy")
+    assert pace("medium", "easy") == pace("medium", "no_guess")
+
+
 @pytest.mark.parametrize("level", ["easy", "medium", "hard"])
 def test_only_perfect_uses_the_order_of_the_stock(level):
     for n, game in enumerate(winnable_games(Rules(), 10)):

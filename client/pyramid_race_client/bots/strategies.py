@@ -48,6 +48,13 @@ class Easy(Strategy):
         return self._random.choice(noticed) if noticed else None
 
 
+class Unhurried(Easy):
+    """`easy` on an Easy deal, where it seldom gets stuck and would outrun every newcomer."""
+
+    seconds_a_removal = 5.5
+    seconds_a_draw = 2.6
+
+
 class Medium(Strategy):
     """Misses nothing and takes what clears most of the pyramid, but never looks ahead."""
 
