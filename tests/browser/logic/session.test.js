@@ -247,3 +247,15 @@ test("reports and clubs have addresses, also under a sub-path", () => {
     ],
   );
 });
+
+test("a room with nothing left in it is not offered by the next page", (t) => {
+  const { session, hear } = racing(t);
+  const offered = () => {
+    const next = new Session(() => {}, session.credentials, {});
+    next.me = { room: session.room.info.code };
+    return next.roomElsewhere;
+  };
+  assert.equal(offered(), session.room.info.code);
+  hear({ ...game(), status: "resigned" });
+  assert.equal(offered(), null);
+});

@@ -87,11 +87,14 @@ export function followAddress() {
 
 /** @param {{code: string, watch: boolean}} invite */
 async function followInvite(invite) {
-  const present = session.room?.info.code;
+  await session.located;
+  if (route !== invite) return;
+  const present = session.room?.info.code ?? session.roomElsewhere;
   const agreed = !present || present === invite.code || (await mayLeave());
   if (route !== invite) return;
   if (agreed) session.join(invite.code, invite.watch);
-  else go(`r/${present}`);
+  // Entering a room that this page was not in could take the seat from another device.
+  else go(session.room ? `r/${present}` : "");
   redraw();
 }
 

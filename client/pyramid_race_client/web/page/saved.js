@@ -12,10 +12,11 @@ const OF_PLAYER = {
   /** They have finished or skipped the guided deal. */
   taught: false,
   pairsShown: true,
-  /** Until a first win, a race against bots has an Easy deal. */
+  /** Until a first win without hints, a race against bots has an Easy deal. */
   hasWon: false,
   preset: DEFAULT_PRESET,
   level: /** @type {import("../protocol.js").Level} */ ("easy"),
+  spentRoom: /** @type {string | null} */ (null),
   token: /** @type {string | null} */ (null),
 };
 

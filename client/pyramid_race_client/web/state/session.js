@@ -6,6 +6,8 @@ import { RoomState } from "./room.js";
 
 const DELETED = 4003;
 const SIGNED_OUT = 4004;
+/** A server whose store is in trouble may never send `me`. */
+const ME_PATIENCE_MS = 2000;
 
 /**
  * @typedef {object} Listener
@@ -16,7 +18,10 @@ const SIGNED_OUT = 4004;
  * @property {(why: "deleted" | "signed_out" | "unknown", token: string | null) => void} forgotten
  *   The player of this token is gone, and it must not be used again.
  *
- * @typedef {{token: string | null, name: string}} Credentials
+ * @typedef {object} Credentials
+ * @property {string | null} token
+ * @property {string} name
+ * @property {string | null} [spentRoom] The last room, if nothing in it is worth going back for.
  */
 
 export class Session {
@@ -44,6 +49,10 @@ export class Session {
   #browsing = false;
   #resend = 0;
   #instance = String(Math.random()).slice(2);
+  /** @type {(value?: unknown) => void} */
+  #locate = () => {};
+  /** Resolves once `roomElsewhere` can be relied on. */
+  located = new Promise((resolve) => (this.#locate = resolve));
 
   /**
    * @param {() => WebSocket} openSocket
@@ -67,6 +76,7 @@ export class Session {
       },
       receive: (message) => {
         this.#receive(message);
+        this.#noteSpentRoom();
         listener.changed();
       },
       dropped: (closeCode) => {
@@ -94,7 +104,9 @@ export class Session {
   /** The room in which the player has a place, if this page is in none. */
   get roomElsewhere() {
     const code = this.me?.room ?? null;
-    return this.#wanted || code === this.#abandoned ? null : code;
+    return this.#wanted || [this.#abandoned, this.credentials.spentRoom].includes(code)
+      ? null
+      : code;
   }
 
   /** What entering another room would give up, if it is worth a question. */
@@ -201,6 +213,7 @@ export class Session {
         return this.#identify(message);
       case "me":
         this.me = message;
+        this.#locate();
         return this.#identify(message);
       case "queued":
         return void (this.queued = message);
@@ -238,6 +251,7 @@ export class Session {
     const byCookie = !this.#greeted.token && player.name !== this.#greeted.name;
     if (replaced) this.#dropPlayer();
     this.server = welcome;
+    setTimeout(this.#locate, ME_PATIENCE_MS);
     this.#firstVersion ||= welcome.client_version ?? "";
     this.#identify(welcome);
     if (replaced || byCookie) queueMicrotask(() => this.listener.recognised(byCookie));
@@ -248,6 +262,16 @@ export class Session {
     this.connection.startOver();
     this.#dropPlayer();
     this.listener.forgotten(why, this.#greeted.token);
+  }
+
+  /** The server names a player's room for a while after its page has closed, whatever is left in it. */
+  #noteSpentRoom() {
+    const { room, credentials } = this;
+    if (!room) return;
+    // A host who is still alone has probably sent the link to someone.
+    const spent = !this.stake && !(this.isHost && room.phase === "lobby");
+    const code = spent ? room.info.code : null;
+    if (credentials.spentRoom !== code) credentials.spentRoom = code;
   }
 
   #dropPlayer() {
