@@ -7,7 +7,14 @@ from playwright.async_api import expect
 
 from pyramid_race.protocol import requests
 from tests.browser.clicking import button, play_moves, wait_for_table
-from tests.browser.pages import confirm, menu_item, open_home, sleep_device, start_race
+from tests.browser.pages import (
+    confirm,
+    menu_item,
+    open_home,
+    saved_player,
+    sleep_device,
+    start_race,
+)
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -42,6 +49,31 @@ async def test_a_quick_match_is_rated_and_shows_in_the_history(visitor, connect,
     await expect(page.locator(".tile")).to_have_count(2)
 
 
+async def test_a_fourth_quick_match_of_the_same_two_says_why_it_is_unrated(
+    visitor, connect, server
+):
+    ada, rival = await connect("Ada"), await connect("Rival")
+    for met in range(4):
+        for racer in (ada, rival):
+            await racer.request(requests.Queue(preset="beginner"))
+        while not (ada.racing and rival.racing):
+            server.clock.skip(1)
+            await ada.request(requests.Ping())
+        if met < 3:
+            for racer in (ada, rival):
+                await racer.resign()
+            await ada.wait_for_results()
+            for racer in (ada, rival):
+                await racer.leave()
+    page = await visitor(storage_state=saved_player(server, ada))
+    await page.goto(ada.view.room.invite)
+    await expect(page.locator(".clock")).to_contain_text("Unrated")
+    await rival.resign()
+    await confirm(page, "Resign")
+    await expect(page.locator(".outcome")).to_contain_text("raced each other too often today")
+    await expect(page.locator(".standings .gain, .standings .loss")).to_have_count(0)
+
+
 async def test_the_queue_says_who_is_here_and_offers_bots_at_once_to_someone_alone(
     visitor, connect, server
 ):
@@ -73,7 +105,7 @@ async def test_a_series_keeps_totals_and_names_one_winner(visitor, connect):
     await host.wait_for_start()
     await host.resign()
     await confirm(page, "Resign")
-    await expect(page.locator("h1")).to_have_text("\u2068Ada\u2069 wins the series")
+    await expect(page.locator("h1")).to_have_text("You win the series!")
     await expect(page.locator(".series .yours td")).to_have_text(
         ["1", re.compile("^3,"), re.compile("^3,"), "0"]
     )

@@ -6,6 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from pyramid_race.coach import hint
+from pyramid_race.protocol import requests
 from tests.browser.clicking import SEED, button, play_moves, wait_for_table
 from tests.browser.pages import menu_item, open_home, play_out, saved_player
 
@@ -112,3 +113,25 @@ async def test_an_event_shows_its_qr_code_in_three_presses_and_its_invite_names_
     await button(guest, "Join").click()
     await button(page, "Start the race").click()
     await expect(guest.locator(".countdown")).to_be_visible()
+
+
+async def test_whoever_beats_the_bots_is_offered_a_harder_race(visitor, connect, server):
+    ada, spectator = await connect("Ada"), await connect("Bo")
+    invite = await ada.create(countdown=0, deals="easy", players=2)
+    await ada.request(requests.AddBot(level="easy"))
+    await ada.start()
+    await spectator.join(invite, watch=True)
+    page = await visitor(storage_state=saved_player(server, ada))
+    for offer in ("Step up to a Fair deal", "Step up to Medium bots"):
+        await page.goto("about:blank")
+        await ada.join(invite)
+        await ada.wait_until(lambda: ada.racing)
+        while ada.racing:
+            await ada.play(hint(ada.game).move)
+        await page.goto(invite)
+        await button(page, "See the results").click()
+        await expect(page.locator("h1")).to_have_text("You win!")
+        await button(page, offer).click()
+        await wait_for_table(page)
+    await spectator.wait_until(lambda: spectator.view.room.seats[-1].level == "medium")
+    assert (spectator.view.room.options.deals, len(spectator.view.room.seats)) == ("no_guess", 2)

@@ -4,7 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from pyramid_race.protocol import requests
-from tests.browser.clicking import SEED, accept_invite, button, wait_for_table
+from tests.browser.clicking import SEED, accept_invite, button, play_moves, wait_for_table
 from tests.browser.pages import PHONE, confirm, overflow, play_out, serious_findings
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -64,6 +64,7 @@ async def test_a_host_on_a_phone_runs_two_teams_of_thirty_over_two_rounds(visito
     await give_up(first, *others)
     await confirm(guest, "Resign")
     await expect(guest.locator(".outcome")).to_contain_text("The host will start round 2.")
+    await expect(guest.locator("h1")).to_have_text("The Falcons lead after round 1")
     await button(page, "Start round 2").click()
     await wait_for_table(guest)
     await give_up(first, *others)
@@ -138,7 +139,9 @@ async def test_in_a_large_knockout_anyone_is_found_by_name_or_by_page(visitor, c
     for racer in racers[:44]:
         await play_out(racer, [FIRST_MOVE])
         await racer.resign()
+    await play_moves(guest, ["draw"])
     await confirm(guest, "Resign")
+    await expect(guest.locator(".reason p")).to_contain_text("could still be won")
     outcome = guest.locator(".outcome")
     await expect(outcome).to_contain_text("Your place in this round: 45 of 45.")
     await expect(outcome).to_contain_text("You are out of the knockout, but you keep racing.")
@@ -153,3 +156,16 @@ async def test_in_a_large_knockout_anyone_is_found_by_name_or_by_page(visitor, c
     await guest.get_by_role("searchbox").fill("ADA")
     await button(guest, "Ada").click()
     await expect(guest.locator(".spotlight > .felt")).to_have_attribute("aria-label", "Ada")
+
+
+async def test_a_latecomer_to_an_event_can_learn_between_rounds(visitor, connect):
+    page, host = await visitor(**PHONE), await connect("Host")
+    invite = await host.create(**EVENT, rounds=2)
+    await host.start()
+    await give_up(host)
+    await host.wait_for_results()
+    await accept_invite(page, invite, "Ada")
+    await button(page, "Learn in 30 seconds").tap()
+    await expect(page.locator("h1")).to_have_text("Make 13")
+    await host.start()
+    await expect(page.locator(".in-pyramid")).to_have_count(28)

@@ -86,7 +86,7 @@ async def test_a_replay_pauses_scrubs_and_hurries_and_its_racers_return_as_ghost
     await expect(cleared).to_have_text(["3", "0"])
     await page.get_by_label("Speed").select_option("8")
     await button(page, "Play").click()
-    await expect(page.locator(".tile .state")).to_have_text(["Won", "Resigned"])
+    await expect(page.locator(".tile .state")).to_have_text(["Won", "Stopped"])
     await button(page, "Results").click()
     await expect(page.locator(".proof.ok")).to_be_visible()
     await button(page, "Close").click()

@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser.clicking import SEED, accept_invite, button, play_moves, wait_for_table
-from tests.browser.pages import expect_moves, menu_item, server_has, start_race
+from tests.browser.pages import confirm, expect_moves, menu_item, server_has, start_race
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -54,9 +54,30 @@ async def test_a_page_opened_afresh_in_mid_race_offers_the_way_back(visitor, con
     await expect(page.locator(".offer")).to_contain_text("You have a place in a room")
     await menu_item(page, "Practice").click()
     await decline(page, "perhaps in a race")
+    other = await connect("Other")
+    await page.goto(await other.create())
+    await decline(page, "perhaps in a race")
     await page.locator(".offer a").click()
     await play_moves(page, ["8c+5h"])
     await server_has(host, 2, 2)
+    assert len(other.view.room.seats) == 1
+
+
+async def test_a_page_opened_afresh_does_not_ask_about_a_finished_practice(visitor, server):
+    page = await visitor()
+    await page.goto(server.url)
+    await menu_item(page, "Practice").click()
+    await wait_for_table(page)
+    await confirm(page, "Resign")
+    await expect(page.locator("h1")).to_have_text("You resigned.")
+    await expect(page.locator(".chat, a[download]")).to_have_count(0)
+    await page.goto(f"{server.url}/?daily")
+    await button(page, "Play today's deal").click()
+    await page.locator(".countdown").wait_for()
+    server.clock.skip(5)
+    await play_moves(page, ["draw"])
+    await confirm(page, "Resign")
+    await expect(page.locator(".outcome")).to_contain_text("opens once the day is over")
 
 
 async def test_a_leave_made_offline_reaches_the_room(visitor, connect, server, proxy):
@@ -91,8 +112,9 @@ async def test_a_sentence_cut_off_by_the_start_plays_no_move_and_is_kept(visitor
     await expect(page.get_by_label("Write a message")).to_have_value("good luck, dad and kid")
 
 
-async def test_the_second_click_of_a_double_click_does_not_press_what_came_under_it(
-    visitor, server
+@pytest.mark.parametrize("pointer", ["mouse", "touch"])
+async def test_the_second_press_of_a_double_one_does_not_press_what_came_under_it(
+    visitor, server, pointer
 ):
     page = await visitor()
     await page.goto(server.url)
@@ -100,11 +122,19 @@ async def test_the_second_click_of_a_double_click_does_not_press_what_came_under
     await button(page, "Race bots instead").wait_for()
     box = await button(page, "Cancel").bounding_box()
     spot = {"x": box["x"] + 20, "y": box["y"] + 20}
+    if pointer == "touch":
+        await page.evaluate(
+            """addEventListener("mouseup", () => {
+                dispatchEvent(new PointerEvent("pointerdown", { pointerType: "touch" }));
+            })"""
+        )
     devtools, start = await page.context.new_cdp_session(page), time.time()
 
     async def click(count):
         """With its own time stamp, so that a slow machine still makes a double click."""
         event = spot | {"button": "left", "clickCount": count, "timestamp": start + count / 10}
+        if pointer == "touch":  # as in Safari, which counts every tap as a first
+            event["clickCount"] = 1
         for kind in ("mousePressed", "mouseReleased"):
             await devtools.send("Input.dispatchMouseEvent", event | {"type": kind})
 

@@ -56,8 +56,10 @@ async def test_the_guided_deal_teaches_offline_and_explains_wrong_taps(visitor, 
         await play_moves(page, [move], touch=True)
     await expect(page.locator("h1")).to_have_text("That is the whole game!")
     await expect(page.locator(".confetti i").first).not_to_be_in_viewport()  # less motion
+    await page.context.set_offline(False)
     await button(page, "Let's race").tap()
-    await expect(page.locator("main.home")).to_be_visible()
+    await expect(page.locator(".rival .badge")).to_have_text(["Bot"] * 3)
+    await expect(page.locator(".reactions")).to_have_count(0)
 
 
 async def test_a_newcomer_sees_the_pairs_and_why_a_pair_is_wrong(visitor, connect):
@@ -104,6 +106,11 @@ async def test_a_dead_end_is_told_at_once_and_the_deal_can_be_tried_again(visito
     await page.reload()
     await expect_moves(page, len(needed) + 1)
     await expect(page.locator(".rival.yours .cleared b")).to_have_text(str(game.cleared))
+
+    await play_moves(page, needed, touch=True)
+    await button(offer, "Finish").tap()
+    await expect(page.locator("main.watch h1")).to_have_text("No more pairs can be made.")
+    await expect(page.locator(".tile.yours .state")).to_have_text("Stopped")
 
 
 async def test_the_coach_hints_and_warns_on_the_cards(visitor, connect):
@@ -154,10 +161,11 @@ async def test_chat_is_in_reach_keeps_its_draft_and_says_who_sees_it(visitor, co
     await expect(laptop.get_by_role("log")).to_contain_text("good luck, add 8 and 5")
     await expect_moves(laptop, 0)
 
-    await phone.locator(".unread", has_text="Chat").tap()
-    await expect(phone.get_by_role("log")).to_contain_text("good luck")
     await button(phone, "👏").tap()
     await expect(laptop.locator(".rival", has_text="Işıl").locator(".reaction")).to_have_text("👏")
+    await phone.locator(".unread", has_text="Chat").tap()
+    await expect(phone.get_by_role("log")).to_contain_text("good luck")
+    await button(phone.locator("dialog"), "👍").tap()
     await expect(phone.locator("dialog, .unread")).to_have_count(0)
 
     await expect(laptop.locator(".audience")).to_have_count(0)

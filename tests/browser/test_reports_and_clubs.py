@@ -69,6 +69,8 @@ async def test_a_long_report_is_folded_but_can_be_searched_and_is_printed_whole(
     await page.emulate_media(media="screen")
     await page.get_by_label("Find a name").fill("isik")
     await expect(shown).to_have_text(["120Işık99"])
+    await page.get_by_label("Find a name").fill("racer")
+    await expect(page.locator(".kept-table")).to_contain_text("the first 100 of 119 matches")
     await page.get_by_label("Find a name").fill("")
     await button(page, "Show all 120").click()
     await expect(shown).to_have_count(120)

@@ -70,7 +70,7 @@ async def test_an_invite_opens_however_typed_and_a_wrong_one_has_a_way_on(visito
     await host.resign()
     await page.goto(f"{server.url}/r/{code[:4]}%20{code[4:]}".lower())
     await button(page, "Details").click()
-    await expect(page.locator(".standings")).to_contain_text("Resigned")
+    await expect(page.locator(".standings")).to_contain_text("Stopped")
     await button(page, "Only watch").wait_for()
 
 

@@ -1,15 +1,7 @@
 // Starts the page, and picks the screen for its address.
 
 /** @import { View } from "./page/dom.js" */
-import {
-  followAddress,
-  go,
-  observers,
-  preparingRace,
-  projecting,
-  route,
-  session,
-} from "./page/app.js";
+import { followAddress, observers, preparingRace, projecting, route, session } from "./page/app.js";
 import { holdAttention } from "./page/attention.js";
 import { cue, unlockSound } from "./page/cues.js";
 import { h, mount, redraw } from "./page/dom.js";
@@ -20,7 +12,7 @@ import { guardTaps } from "./page/taps.js";
 import { guardTyping, hasDrafts } from "./page/typing.js";
 import { closestLanguage, inventName, loadWords, t } from "./page/words.js";
 import { applyTheme, darkSystem, frame, messageScreen } from "./parts/frame.js";
-import { homeScreen } from "./screens/home.js";
+import { afterGuide, homeScreen } from "./screens/home.js";
 import { nameScreen } from "./screens/name.js";
 
 const waitingScreen = () => frame({ name: "message" }, h("h1.waiting", null, t("loading")));
@@ -68,7 +60,7 @@ function screen() {
       if (preparingRace && session.room?.phase === "lobby") return waitingScreen();
       return room((m) => m.roomScreen());
     case "learn":
-      return guide((m) => m.guideScreen(() => go("")));
+      return guide((m) => m.guideScreen(afterGuide));
     case "projector":
       return projector((m) => m.projectorScreen());
     case "replay":

@@ -81,8 +81,8 @@ export function cue() {
   if (was.status === "racing" && now.status && now.status !== "racing") {
     closeDialog();
     sound(now.status === "won" ? "won" : "over");
-    if (now.status === "won") saved.hasWon = true;
-    announce(doneText(now.status, room.race?.results?.ending));
+    if (now.status === "won" && !room.race?.info.options.hints) saved.hasWon = true;
+    announce(doneText(now.status, room.race?.results?.ending, room.race?.own?.game));
   } else if (now.phase !== was.phase) {
     if (now.phase === "racing") sound("start");
     announce(t(`phase.${now.phase}`));

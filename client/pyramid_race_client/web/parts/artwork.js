@@ -51,6 +51,7 @@ const ICONS = {
   spent: "m7 7 10 10M17 7 7 17",
   undo: "M9 5 4 10l5 5M4 10h10c8 0 8 9 0 9h-3",
   flag: "M6 21V4h12l-3 4.5 3 4.5H6",
+  leave: "M10 4H5v16h5M10 12h10m-4-4 4 4-4 4",
   offline: "M3 9q9-7 18 0M6.5 13q5.5-4.5 11 0M12 18v.1M5 4l14 16",
   chat: "M4 5h16v11h-9l-4 4v-4H4z",
   hint: "M9.5 16.5c0-3-3.5-3.5-3.5-7.5a6 6 0 0 1 12 0c0 4-3.5 4.5-3.5 7.5zM10 20h4",
@@ -84,7 +85,7 @@ const picture = (selector, viewBox, ...shapes) =>
 export const icon = (name) => picture("svg.icon", "0 0 24 24", h("path", { d: ICONS[name] }));
 
 /** @param {Card} card */
-export const colourOf = (card) => ("dh".includes(card[1]) ? "red" : "black");
+const colourOf = (card) => ("dh".includes(card[1]) ? "red" : "black");
 
 /** A card's rank alone. @param {Card} card @param {string} [mark] */
 export function rankMark(card, mark) {

@@ -25,24 +25,17 @@ const spacious = matchMedia(
 spacious.addEventListener("change", redraw);
 
 /** @param {RoomState} room */
-export const unmutedLines = (room) =>
-  room.chat.filter(({ player }) => !session.muted.includes(player));
+const unmutedLines = (room) => room.chat.filter(({ player }) => !session.muted.includes(player));
 
 /** The lines that are worth opening the chat for. @param {RoomState} room */
 const writtenLines = (room) => unmutedLines(room).filter(({ text }) => !REACTIONS.includes(text));
 
-/** Whether there is, or has been, anyone to talk to. @param {RoomState} room */
-function hasCompany({ info, watchers, chat }) {
-  const people = info.seats.filter(({ ghost, level }) => !ghost && !level);
-  return people.length + watchers.count > 1 || info.excerpt || chat.length > 0;
-}
-
 /** The chat beside a race, where the window has space for it. @param {RoomState} room */
-export const sideChat = (room) => spacious.matches && hasCompany(room) && chatPanel(room);
+export const sideChat = (room) => spacious.matches && room.hasCompany && chatPanel(room);
 
 /** Opens the chat during a race where `sideChat` has no space, with a dot while lines are unread. @param {RoomState} room */
 export function chatButton(room) {
-  if (spacious.matches || !hasCompany(room)) return null;
+  if (spacious.matches || !room.hasCompany) return null;
   const [latest, read] = [writtenLines(room).at(-1), lastRead.get(room)];
   // A reconnection brings the same lines as new objects.
   const seen = latest?.player === read?.player && latest?.text === read?.text;
@@ -66,13 +59,21 @@ function reactionBar(room) {
   );
 }
 
+/** One tap away from the cards, where `sideChat` has no space. @param {RoomState} room */
+export function raceReactions(room) {
+  // By the race's entrants, since a row that came or went in mid-race would move the cards.
+  const { count, racers = [] } = room.race?.info ?? {};
+  const people = count ?? racers.filter(({ bot, ghost }) => !bot && !ghost).length;
+  return !spacious.matches && room.info.chat && people > 1 && reactionBar(room);
+}
+
 /** @param {RoomState} room */
 export function chatPanel(room) {
   return panel(".chat", t("chat"), chatParts(room));
 }
 
 /** @param {RoomState} room */
-export function chatParts(room) {
+function chatParts(room) {
   const lines = unmutedLines(room);
   lastRead.set(room, writtenLines(room).at(-1));
   const view = screenState("chat", () => ({ following: true }));

@@ -11,7 +11,7 @@ import { Denied } from "../state/connection.js";
 import { button, copy, figures, pending, tool } from "./controls.js";
 import { frame, messageScreen } from "./frame.js";
 import { shareable } from "./invite.js";
-import { nameText } from "./wording.js";
+import { folded, nameText } from "./wording.js";
 
 useStyles("kept-table");
 
@@ -50,10 +50,6 @@ export function exportButtons(path, query = {}) {
   ]);
 }
 
-/** So that "isik" finds "Işık". @param {string} text */
-const folded = (text) =>
-  text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("ı", "i");
-
 /**
  * A table of people that stays quick however long it is. It is built anew only for other `lines`.
  * @template {Named} Line
@@ -67,6 +63,7 @@ export function searchableTable(label, headings, lines, cells, isYours) {
   const state = screenState("search", () => ({
     text: "",
     unfolded: false,
+    found: 0,
     builtFor: /** @type {unknown[]} */ ([]),
     table: /** @type {View | null} */ (null),
   }));
@@ -79,7 +76,9 @@ export function searchableTable(label, headings, lines, cells, isYours) {
     for (const line of lines) byName.get(line.name)?.push(line);
     const matches = (/** @type {Line} */ line) =>
       folded(`${nameText(line)} #${line.tag}`).includes(wanted);
-    const rows = (wanted ? lines.filter(matches).slice(0, ROWS_AT_FIRST) : lines).map((line) => ({
+    const found = wanted ? lines.filter(matches) : lines;
+    state.found = found.length;
+    const rows = (wanted ? found.slice(0, ROWS_AT_FIRST) : found).map((line) => ({
       cells: cells(line, byName.get(line.name) ?? []),
       yours: line === yours,
     }));
@@ -97,8 +96,13 @@ export function searchableTable(label, headings, lines, cells, isYours) {
         oninput: (/** @type {{target: HTMLInputElement}} */ { target }) =>
           (state.text = target.value),
       }),
+    h("p.note", { role: "status" }, [
+      !state.found && t("roster.nobody"),
+      wanted &&
+        state.found > ROWS_AT_FIRST &&
+        t("report.first_matches", { shown: ROWS_AT_FIRST, all: number(state.found) }),
+    ]),
     state.table,
-    h("p", { role: "status" }, !state.table && t("roster.nobody")),
     isFolded &&
       button(t("report.show_all", { all: number(lines.length) }), () => (state.unfolded = true), {
         class: "small unprinted",

@@ -1,16 +1,18 @@
 // What comes after a race's results: the next round, a rematch, or a way out.
 
-/** @import { Preset, Request, Series } from "../protocol.js" */
+/** @import { Level, Preset, Request, Series } from "../protocol.js" */
 /** @import { RaceState, RoomState } from "../state/room.js" */
 import { presetOf } from "../game/game.js";
 import { quickMatch, request, session } from "../page/app.js";
 import { h, redrawIn } from "../page/dom.js";
 import { confirmFirst } from "../page/notices.js";
+import { saved } from "../page/saved.js";
 import { clockTime, t } from "../page/words.js";
+import { LEVELS } from "../protocol.js";
 import { button, link } from "./controls.js";
 import { isEvent } from "./options.js";
-import { addSeatsNotice, readyButton, seatButton } from "./people.js";
 import { openRoomMenu } from "./room-menu.js";
+import { addSeatsNotice, readyButton, seatButton } from "./seats.js";
 
 const PRIMARY = { class: "primary" };
 
@@ -63,31 +65,52 @@ function betweenRounds(room, race, round) {
   ];
 }
 
+/**
+ * The next challenge for someone who has beaten the bots: a Fair deal, and then each better level.
+ * @param {RoomState} room
+ * @param {RaceState} race
+ * @returns {{label: string, requests: Request[], level?: Level} | null}
+ */
+function stepUp({ info }, { own, results, info: { chosen_deal } }) {
+  const bots = info.seats.filter(({ level }) => level);
+  const yours = results?.standings.find(({ seat }) => seat === own?.seat);
+  if (!bots.length || chosen_deal || yours?.status !== "won" || yours.place > 1) return null;
+  if (info.options.deals === "easy") {
+    const label = t("results.step_up.deals");
+    return { label, requests: [{ type: "configure", options: { deals: "no_guess" } }] };
+  }
+  const beaten = LEVELS.filter((level) => bots.some((bot) => bot.level === level));
+  const level = LEVELS[LEVELS.indexOf(beaten[beaten.length - 1]) + 1];
+  if (!level) return null;
+  /** @type {Request[]} */
+  const requests = bots.flatMap(({ player }) => [
+    { type: "kick", player },
+    { type: "add_bot", level },
+  ]);
+  return { label: t("results.step_up.bots", { level: t(`level.${level}`) }), requests, level };
+}
+
 /** @param {RoomState} room @param {RaceState} race */
 function afterRace(room, race) {
   const { info, member } = room;
   const { isHost } = session;
   const open = info.phase === "lobby";
-  /** Leaves the results, opening the lobby if nobody has yet. @param {Request | null} then */
+  /** Leaves the results, opening the lobby if nobody has yet. @param {Request[]} then */
   const moveOn = (then, same_deal = false) => {
     /** @type {Request} */
     const rematch = { type: "rematch", race: race.info.id, same_deal };
-    const requests = [...(isHost || !open ? [rematch] : []), ...(then ? [then] : [])];
+    const requests = [...(isHost || !open ? [rematch] : []), ...then];
     return async () => (await request(...requests)) && room.moveOn();
   };
-  const toLobby = (props = {}) => button(t("results.to_lobby"), moveOn(null), props);
+  const toLobby = (props = {}) => button(t("results.to_lobby"), moveOn([]), props);
   if (isEvent(info)) return [(isHost || open) && toLobby(), !isHost && seatButton(room)];
   if (!member && !isHost) return [open ? toLobby(PRIMARY) : seatButton(room, PRIMARY)];
   // With nobody else to wait for, the next race starts at once.
-  const alone =
-    member &&
-    !info.excerpt &&
-    !room.watchers.waiting &&
-    info.seats.every((each) => each === member || each.ghost || each.level !== null);
-  /** @type {Request | null} */
-  const go = alone && isHost ? { type: "start" } : member ? { type: "ready" } : null;
+  const alone = room.seatedAlone;
+  /** @type {Request[]} */
+  const go = alone && isHost ? [{ type: "start" }] : member ? [{ type: "ready" }] : [];
   const sameDeal = isHost && button(t("results.same_deal"), moveOn(go, true));
-  if (!go) return [toLobby(PRIMARY), sameDeal, addSeatsNotice(room)];
+  if (!member) return [toLobby(PRIMARY), sameDeal, addSeatsNotice(room)];
   const again = (props = {}) =>
     button(t(alone ? "results.again" : "results.rematch"), moveOn(go), props);
   const preset = /** @type {Preset} */ (presetOf(race.info.options));
@@ -95,7 +118,13 @@ function afterRace(room, race) {
     const another = (props = {}) => button(t("quick.again"), () => quickMatch(preset), props);
     return alone ? [again(PRIMARY), toLobby()] : [another(PRIMARY), again()];
   }
-  return [again(PRIMARY), sameDeal, toLobby(), addSeatsNotice(room)];
+  const step = alone && isHost && stepUp(room, race);
+  if (!step) return [again(PRIMARY), sameDeal, toLobby(), addSeatsNotice(room)];
+  const climb = () => {
+    saved.level = step.level ?? saved.level;
+    return moveOn([...step.requests, ...go])();
+  };
+  return [button(step.label, climb, PRIMARY), again(), toLobby()];
 }
 
 /** The buttons under a race's outcome. @param {RoomState} room @param {RaceState} race */

@@ -8,7 +8,7 @@ import { h } from "../page/dom.js";
 import { clockTime, number, t } from "../page/words.js";
 import { icon } from "./artwork.js";
 import { figures } from "./controls.js";
-import { nameInWords, nameOf, statusText, teamBadge } from "./wording.js";
+import { nameInWords, nameOf, statusText, teamBadge, teamName } from "./wording.js";
 
 /** @typedef {Named & {seat: number}} Entrant */
 
@@ -146,6 +146,18 @@ export function podium(rows, everyone = rows) {
     ]);
   });
   return steps.length > 0 && h("ol.podium", { "aria-label": t("results.podium") }, steps);
+}
+
+/** @param {TeamTotal[]} teams */
+export function teamPodium(teams) {
+  const scorers = teams.filter(({ score }) => score);
+  return podium(
+    scorers.map(({ team, place, score }) => ({
+      name: teamName(team),
+      place,
+      figure: number(score),
+    })),
+  );
 }
 
 /** @param {string} commitment @param {Omit<Reveal, "type" | "race"> | null} reveal @param {boolean} fair */

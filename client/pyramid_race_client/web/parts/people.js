@@ -151,6 +151,7 @@ export function people(room, underSeats = null) {
       excerpt && findButton(room),
       session.isHost &&
         teams.length > 0 &&
+        seated > 1 &&
         betweenRaces(room) &&
         button(t("lobby.shuffle"), shuffle, { class: "small", icon: "redeal" }),
     ]),
@@ -188,39 +189,4 @@ export function findButton(room, pick) {
   };
   const open = () => openRoster((query) => session.ask({ type: "get_table", ...query }), draw);
   return button(t("roster.find"), open, { class: "small", icon: "search" });
-}
-
-/** Tells the host that people wait for seats, and adds them in one press. @param {RoomState} room */
-export function addSeatsNotice({ watchers: { waiting = 0 }, headcount, info }) {
-  if (!session.isHost || !waiting || headcount.seated + waiting <= info.options.players)
-    return null;
-  const add = () => request({ type: "add_seats" });
-  return button(t("lobby.add_seats", { count: waiting }), add, { icon: "plus", class: "urgent" });
-}
-
-/** For a spectator who has asked for a seat. @param {RoomState} room */
-export function waitingLine({ you, info, headcount }) {
-  const place = you.place_in_line ?? 1;
-  if (place <= info.options.players - headcount.seated) return t("seat.next_race");
-  return place > 1 ? t("seat.in_line", { place: number(place) }) : t("seat.waiting");
-}
-
-/** Lets a spectator ask for a seat, or stop waiting for one. @param {RoomState} room */
-export function seatButton({ you, info, headcount }, props = {}) {
-  if (you.seat !== null || info.kind !== "lobby") return null;
-  if (you.waiting) return button(t("seat.stop_waiting"), () => request({ type: "stand" }));
-  const free = info.phase === "lobby" && headcount.seated < info.options.players;
-  return button(t(free ? "seat.take" : "seat.wait"), () => request({ type: "sit" }), props);
-}
-
-/** @param {RoomState} room */
-export function readyButton({ member, info }, primary = true) {
-  if (!member || isEvent(info)) return null;
-  const { ready } = member;
-  const props = {
-    class: primary && !ready && "primary",
-    "aria-pressed": ready,
-    icon: ready ? /** @type {const} */ ("check") : undefined,
-  };
-  return button(t("lobby.i_am_ready"), () => request({ type: "ready", on: !ready }), props);
 }

@@ -55,7 +55,7 @@ export function waysBack(play) {
 export function verdict(race, play) {
   const { own } = play;
   if (own.status !== "racing") {
-    const text = doneText(own.status, race.results?.ending);
+    const text = doneText(own.status, race.results?.ending, own.game);
     return [own.status === "won" && confetti(), h("p.verdict", { role: "status" }, text)];
   }
   const { game } = own;

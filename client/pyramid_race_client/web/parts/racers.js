@@ -120,15 +120,14 @@ export function gallery(entries, goal, yourSeat = null, count = entries.length) 
  * @param {(entry: Entry) => View[]} content
  * @param {number | null} yourSeat
  */
-export function tiles(entries, content, yourSeat = null, crowd = entries.length > MOST_TABLES) {
+export function tiles(entries, content, yourSeat = null, crowd = false) {
   const { length } = entries;
-  // A table is about as wide as it is high; a line of a crowd is far wider.
-  const columns = length <= 3 ? length : Math.ceil(Math.sqrt(crowd ? length / 2.2 : length));
+  // A table is about as wide as it is high.
+  const columns = length <= 3 ? length : Math.ceil(Math.sqrt(length));
   const props = {
     class: crowd && "crowd",
     style: {
       "--columns": columns,
-      "--rows": Math.ceil(length / columns),
       "--narrow-columns": length > 2 ? 2 : 1,
     },
     "aria-label": t("race.standings"),

@@ -10,6 +10,7 @@ import { chart } from "./chart.js";
 import { button, link, panel } from "./controls.js";
 import { isOver, seriesOf } from "./next-race.js";
 import { seriesTable, standingsTable } from "./outcome.js";
+import { ownGameNote } from "./own-game-note.js";
 import { findButton } from "./people.js";
 
 const SMALL_LINK = { class: "button small" };
@@ -53,6 +54,7 @@ export function racePanel(room, race, results, yours) {
   const known = { racers, yourSeat, ratings, rankBy: options.rank_by, ending, detailed };
   const { rows, more } = shortened("race", standings, (standing) => standing === yours);
   return panel(".round", title, [
+    series && isOver(series) && ownGameNote(race, yours),
     standingsTable(rows, known),
     detailed && h("h3", null, t("results.chart")),
     detailed && chart(results, goalSize(options), yourSeat, racers),

@@ -8,7 +8,9 @@ import { t } from "../page/words.js";
 import { icon } from "./artwork.js";
 import { button } from "./controls.js";
 import { invite } from "./invite.js";
-import { addSeatsNotice, people } from "./people.js";
+import { isEvent } from "./options.js";
+import { people } from "./people.js";
+import { addSeatsNotice } from "./seats.js";
 
 const SMALL = { class: "small" };
 
@@ -32,7 +34,7 @@ export function projectorLink({ info }, props = SMALL) {
 export function stopButton({ race }) {
   if (!session.isHost || !race || race.results) return null;
   const stop = () => request({ type: "stop", race: race.info.id });
-  return button(t("race.stop"), () => confirmFirst("race.stop", stop), SMALL);
+  return button(t("race.stop"), () => confirmFirst("race.stop", stop), { ...SMALL, icon: "flag" });
 }
 
 /** @param {RoomState} room */
@@ -50,7 +52,9 @@ export function roomButton(room) {
   const { kind, options } = room.info;
   const { count } = room.watchers;
   if (kind === "daily" || (options.players === 1 && !count)) return null;
-  return button(count ? t("watching", { count }) : t("room"), () => openRoomMenu(room), {
+  // An event always has someone watching: its host.
+  const label = count && !isEvent(room.info) ? t("watching", { count }) : t("room");
+  return button(label, () => openRoomMenu(room), {
     icon: "people",
     class: ["small", addSeatsNotice(room) && "urgent"],
   });

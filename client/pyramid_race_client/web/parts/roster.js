@@ -5,6 +5,7 @@ import { h, redraw } from "../page/dom.js";
 import { openDialog } from "../page/notices.js";
 import { number, t } from "../page/words.js";
 import { pending, tool } from "./controls.js";
+import { folded } from "./wording.js";
 
 const PAGE_ROWS = 20;
 
@@ -21,11 +22,8 @@ const PAGE_ROWS = 20;
  * @returns {Source<T>}
  */
 export function listSource(all) {
-  // Whatever the keyboard, "isik" finds "Işık".
-  const fold = (/** @type {string} */ text) =>
-    text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("ı", "i");
   return async ({ start, count, name }) => {
-    const found = all.filter((row) => fold(row.name).includes(fold(name)));
+    const found = all.filter((row) => folded(row.name).includes(folded(name)));
     return { count: found.length, rows: found.slice(start, start + count) };
   };
 }

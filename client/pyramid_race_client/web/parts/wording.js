@@ -1,5 +1,6 @@
 // How a racer is named, how their game ended and what the coach says, the same on every screen.
 
+/** @import { Game } from "../game/game.js" */
 /** @import { Named } from "../game/table.js" */
 /** @import { Advice, Move, RacerStatus, Results } from "../protocol.js" */
 import { h } from "../page/dom.js";
@@ -60,13 +61,21 @@ export function nameInWords(who, others = []) {
  * @param {Ending} [ending]
  */
 export function statusText(status, ending) {
+  // Finishing at a dead end is sent as a resignation, and only that racer can tell them apart.
+  if (status === "resigned") return t("status.stopped");
   const outOfTime = ending === "time_limit" || ending === "finish_window";
   if (status !== "timeout" || outOfTime) return t(`status.${status}`);
   return t(ending === "abandoned" ? "status.disconnected" : "status.unfinished");
 }
 
-/** A sentence for the viewer's own game, once it is over. @param {RacerStatus} status @param {Ending} [ending] */
-export function doneText(status, ending) {
+/**
+ * A sentence for the viewer's own game, once it is over.
+ * @param {RacerStatus} status
+ * @param {Ending} [ending]
+ * @param {Pick<Game, "isDeadEnd">} [game]
+ */
+export function doneText(status, ending, game) {
+  if (status === "resigned" && game?.isDeadEnd) return t("race.dead_end");
   if (status !== "timeout") return t(`done.${status}`);
   if (ending === "time_limit") return t("done.timeout");
   if (ending === "abandoned") return t("done.abandoned");
@@ -86,3 +95,7 @@ export function adviceText(advice) {
   const [first, second, ...rest] = (advice.cards ?? []).map(moveName);
   return t(key, { first, second, rest: rest.join(", ") });
 }
+
+/** A name as a search compares it, so that "isik" finds "Işık" on any keyboard. @param {string} text */
+export const folded = (text) =>
+  text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("ı", "i");

@@ -88,11 +88,7 @@ function eventLine({ report, has_report, title, held_at, people, struck }, at, c
 
 /** @param {string} code */
 const roomPanel = (code) =>
-  panel(".unprinted", t("club.room"), [
-    invite(code),
-    h("p.note", null, t("club.room.help")),
-    h(".row", null, link(`r/${code}`, { class: "button primary" }, t("club.enter"))),
-  ]);
+  panel(".unprinted", t("club.room"), [invite(code), h("p.note", null, t("club.room.help"))]);
 
 /** @param {string} id @param {number | null} season Null is the current one. */
 export function clubScreen(id, season) {
@@ -120,7 +116,11 @@ export function clubScreen(id, season) {
   return frame({ name: "kept", title: table.name }, [
     h("header.stack.tight", null, [
       h("h1", null, h("bdi", null, table.name)),
-      exportButtons(`clubs/${id}`, season ? { season: String(season) } : {}),
+      h(".row.apart", null, [
+        club?.code &&
+          link(`r/${club.code}`, { class: "button primary unprinted" }, t("club.enter")),
+        exportButtons(`clubs/${id}`, season ? { season: String(season) } : {}),
+      ]),
     ]),
     panel("", null, seasonHeading(table), standings(table), h("p.note", null, t("club.rule"))),
     club?.code && roomPanel(club.code),

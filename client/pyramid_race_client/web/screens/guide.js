@@ -59,7 +59,7 @@ function guidedPlay() {
   };
 }
 
-/** @param {() => unknown} onDone Called when the guide is skipped, or left at its end. */
+/** @param {(finished: boolean) => unknown} onDone Called when the guide is skipped, or left at its end. */
 export function guideScreen(onDone) {
   const state = screenState("guided deal", () => ({ play: guidedPlay() }));
   const { own } = state.play;
@@ -67,7 +67,7 @@ export function guideScreen(onDone) {
   const leave = () => {
     saved.taught = true;
     state.play = guidedPlay();
-    onDone();
+    onDone(!step);
   };
   const table = tableOfGame(own.game);
   const foundation = table.foundation?.filter(({ card }) => card !== HIDDEN) ?? [];

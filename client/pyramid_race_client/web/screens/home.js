@@ -65,6 +65,12 @@ function raceBots() {
   return request({ type: "create", options }, ...bots, { type: "ready" });
 }
 
+/** The guided deal ends in a race, unless it is skipped. @param {boolean} finished */
+export function afterGuide(finished) {
+  go("");
+  if (finished) raceBots();
+}
+
 const practise = () =>
   request({ type: "create", options: { preset: chosenPreset(), ...PRACTICE } }, { type: "start" });
 

@@ -1,24 +1,24 @@
 // A room before its race.
 
 /** @import { RoomState } from "../state/room.js" */
-import { leaveRoom, request, screenState, session } from "../page/app.js";
+import { leaveRoom, request, session } from "../page/app.js";
 import { h } from "../page/dom.js";
-import { lazy } from "../page/lazy.js";
 import { saved } from "../page/saved.js";
 import { number, t } from "../page/words.js";
 import { chatPanel } from "../parts/chat.js";
 import { clubButton } from "../parts/club-button.js";
 import { button, panel } from "../parts/controls.js";
 import { frame } from "../parts/frame.js";
+import { guideOffer } from "../parts/guide-offer.js";
 import { invite } from "../parts/invite.js";
 import { isEvent, optionsPanel } from "../parts/options.js";
-import { addSeatsNotice, people, readyButton, seatButton, waitingLine } from "../parts/people.js";
+import { people } from "../parts/people.js";
 import { levelChoice } from "../parts/presets.js";
 import { moderation, projectorLink } from "../parts/room-menu.js";
+import { addSeatsNotice, readyButton, seatButton, waitingLine } from "../parts/seats.js";
 import { teamName } from "../parts/wording.js";
 
 const SMALL = { class: "small" };
-const guide = lazy(() => import("./guide.js"));
 
 /** What the room is waiting for. @param {RoomState} room */
 function situation(room) {
@@ -49,15 +49,6 @@ function nextStep(room) {
       isHost &&
         button(t("lobby.start"), start, { class: "primary", disabled: !room.headcount.seated }),
     ]),
-  ]);
-}
-
-/** @param {() => unknown} open */
-function guideOffer(open) {
-  if (saved.taught || saved.hasWon || session.isHost) return null;
-  return panel(".guide-offer", null, [
-    h("p", null, h("b", null, t("lobby.new_here")), " ", t("lobby.learn.help")),
-    button(t("lobby.learn"), open, { icon: "play" }),
   ]);
 }
 
@@ -98,10 +89,6 @@ function roomTools(room) {
 /** @param {RoomState} room */
 export function lobbyScreen(room) {
   const { info } = room;
-  // The guided deal stands in for the lobby alone, so a race replaces it at once, and for good.
-  const learning = screenState(`guide after ${room.race?.info.id}`, () => ({ on: false }));
-  const lesson = learning.on && guide.get()?.guideScreen(() => (learning.on = false));
-  if (lesson) return lesson;
   const hostsEvent = session.isHost && isEvent(info);
   const name = hostsEvent ? "lobby.event-host" : session.isHost ? "lobby" : "lobby.guest";
   const title = info.title || t("phase.lobby");
@@ -118,7 +105,7 @@ export function lobbyScreen(room) {
       info.options.public && h("small.badge", null, t("option.public")),
       info.locked && h("small.badge.warning", null, t("lobby.locked")),
     ]),
-    guideOffer(() => (learning.on = true)),
+    guideOffer(room),
     h(".column", null, inviting, left),
     h(".column", null, nextStep(room), right, chatPanel(room), roomTools(room)),
   ]);

@@ -8,17 +8,19 @@ import { leaveRoom, request, screenState, session } from "../page/app.js";
 import { h, redrawIn } from "../page/dom.js";
 import { saved } from "../page/saved.js";
 import { clockTime, hasWords, t } from "../page/words.js";
-import { chatButton, sideChat } from "../parts/chat.js";
+import { chatButton, raceReactions, sideChat } from "../parts/chat.js";
 import { button } from "../parts/controls.js";
 import { frame } from "../parts/frame.js";
 import { pairsChart } from "../parts/how-to-play.js";
 import { inputFor } from "../parts/input.js";
 import { rivals, scoreline } from "../parts/live-standings.js";
-import { findButton, seatButton, waitingLine } from "../parts/people.js";
+import { isEvent } from "../parts/options.js";
+import { findButton } from "../parts/people.js";
 import { promptOf, promptView } from "../parts/prompt.js";
 import { actions, racePlay, verdict, waysBack } from "../parts/race-actions.js";
 import { gallery, MOST_TABLES, viewpoint, viewpointChoice } from "../parts/racers.js";
 import { roomButton, stopButton } from "../parts/room-menu.js";
+import { seatButton, waitingLine } from "../parts/seats.js";
 import { tableView } from "../parts/table.js";
 import { doneText, teamName } from "../parts/wording.js";
 
@@ -114,6 +116,7 @@ function playing(room, race) {
       ),
       saved.pairsShown &&
         h(".pairs-bar", null, pairsChart(own?.selected), h("button.tool.close", hidePairs)),
+      raceReactions(room),
       actions(room, race, play),
       sideChat(room),
     ],
@@ -124,12 +127,11 @@ function playing(room, race) {
 function skipAhead(room, race) {
   if (!race.own || !race.onlyProgramsLeft) return null;
   const { id, options } = race.info;
-  const { seats, excerpt } = room.info;
+
   /** @type {Request} */
   const stop = { type: "stop", race: id, play_out: true };
   const again = () => request(stop, { type: "rematch", race: id }, { type: "start" });
-  const people = seats.filter(({ ghost, level }) => !ghost && !level);
-  const alone = session.isHost && people.length === 1 && !excerpt && !room.watchers.waiting;
+  const alone = session.isHost && room.seatedAlone;
   return h(".skip-ahead", null, [
     button(t("race.see_results"), () => request(stop), { class: "primary" }),
     alone && options.rounds === 1 && button(t("results.again"), again),
@@ -155,7 +157,7 @@ function watching(room, race) {
   const entries = race.entries();
   const { own, info, count } = race;
   const watcher = room.you.waiting ? waitingLine(room) : t("watch.watching");
-  const done = own && (own.game.isDeadEnd ? t("race.dead_end") : doneText(own.status));
+  const done = own && doneText(own.status, null, own.game);
   const shortcuts = skipAhead(room, race);
   const show = (/** @type {{player: string}} */ { player }) =>
     Object.assign(viewpoint(), { mode: "one", player });
@@ -166,10 +168,11 @@ function watching(room, race) {
       shortcuts,
       h(".row.actions", null, [
         count > MOST_TABLES && findButton(room, show),
-        seatButton(room, SMALL),
+        !(session.isHost && isEvent(room.info)) && seatButton(room, { ...SMALL, icon: "plus" }),
         chatButton(room),
         roomButton(room),
-        (!shortcuts && stopButton(room)) || button(t("room.leave"), leaveRoom, SMALL),
+        (!shortcuts && stopButton(room)) ||
+          button(t("room.leave"), leaveRoom, { ...SMALL, icon: "leave" }),
       ]),
     ]),
     h(".beside-chat", null, [

@@ -14,7 +14,7 @@ import {
   figureOrDash,
   searchableTable,
 } from "../parts/kept-table.js";
-import { medal, podium, teamsTable } from "../parts/outcome.js";
+import { medal, podium, teamPodium, teamsTable } from "../parts/outcome.js";
 import { presetName } from "../parts/presets.js";
 import { nameInWords, nameOf } from "../parts/wording.js";
 
@@ -32,7 +32,8 @@ function facts({ finished_at, rules, standings, races, rounds, format, host }) {
 }
 
 /** @param {Report} report */
-function topThree({ standings, rounds }) {
+function topThree({ standings, rounds, teams }) {
+  if (teams.length) return teamPodium(teams);
   const figure = (/** @type {number} */ total) =>
     rounds > 1 ? number(total) : t("report.cards", { count: clearedIn(total) });
   const scorers = standings.filter(({ total }) => total > 0);

@@ -3,7 +3,7 @@
 /** @import { Results, Series, Standing } from "../protocol.js" */
 /** @import { RaceState, RoomState } from "../state/room.js" */
 import { goalSize } from "../game/game.js";
-import { address, leaveRoom, screenData, session } from "../page/app.js";
+import { address, leaveRoom, session } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { clockTime, number, t } from "../page/words.js";
 import { confetti } from "../parts/artwork.js";
@@ -11,18 +11,17 @@ import { chatPanel } from "../parts/chat.js";
 import { clubButton } from "../parts/club-button.js";
 import { button, link, panel } from "../parts/controls.js";
 import { frame } from "../parts/frame.js";
+import { guideOffer } from "../parts/guide-offer.js";
 import { isOver, nextActions, nextRound, seriesOf } from "../parts/next-race.js";
 import { isEvent } from "../parts/options.js";
-import { headline, podium, proof, teamsTable, withTag } from "../parts/outcome.js";
-import { waitingLine } from "../parts/people.js";
-import { reasonOf } from "../parts/reason.js";
+import { headline, podium, proof, teamPodium, teamsTable, withTag } from "../parts/outcome.js";
+import { ownGameNote } from "../parts/own-game-note.js";
 import { racePanel, totalsPanel } from "../parts/result-tables.js";
 import { roomButton } from "../parts/room-menu.js";
+import { waitingLine } from "../parts/seats.js";
 import { doneText, nameInWords, teamName, tooLateNote } from "../parts/wording.js";
 
 const SMALL_LINK = { class: "button small" };
-/** In a larger race, not every page asks the server for a review and a profile at once. */
-const MOST_ASKING = 32;
 
 /** The teams' totals, which a single race has too. @param {RoomState} room */
 const teamsOf = ({ info, race }) =>
@@ -50,10 +49,9 @@ export function outcomePodium(room, race, { standings }) {
   const series = seriesOf(room);
   const teams = teamsOf(room);
   if (series && !isOver(series)) return null;
-  const totals = teams.length
-    ? teams.map(({ team, place, score }) => ({ name: teamName(team), place, score }))
-    : series?.totals;
-  if (totals) {
+  if (teams.length) return teamPodium(teams);
+  if (series) {
+    const { totals } = series;
     const scored = totals.filter(({ score }) => score);
     return podium(
       scored.map((total) => ({ ...total, figure: number(total.score) })),
@@ -80,6 +78,27 @@ function wonOverall(room) {
   return team ? team.place === 1 : series.winner === session.player?.id;
 }
 
+/**
+ * A heading that says more to this viewer than `outcomeTitle`, if there is one.
+ * @param {RoomState} room
+ * @param {RaceState} race
+ * @param {Results} results
+ * @param {Standing} [yours]
+ */
+function ownTitle(room, race, { ending, standings }, yours) {
+  const series = seriesOf(room);
+  const teams = teamsOf(room);
+  if (teams.length) {
+    const [leader, level] = teams.filter(({ place }) => place === 1);
+    if (!series || isOver(series) || !leader || level) return null;
+    return t("series.team_leads", { team: teamName(leader.team), round: series.played });
+  }
+  if (series) return wonOverall(room) && t("series.you_win");
+  if (yours && race.count === 1) return doneText(yours.status, ending, race.own?.game);
+  const unmatched = standings.every((each) => each === yours || each.place > 1);
+  return Boolean(yours?.cleared) && unmatched && t("results.you_win");
+}
+
 /** @param {Standing} yours @param {number} goal */
 function yourCards({ cleared: count, time_ms }, goal) {
   if (!count) return t("results.no_cards");
@@ -88,76 +107,61 @@ function yourCards({ cleared: count, time_ms }, goal) {
 }
 
 /** The viewer's part in a series. @param {Series} series */
-function seriesFacts(series) {
+function seriesFact(series) {
   const yours = series.totals.find(({ player }) => player === session.player?.id);
-  if (!yours) return [];
+  if (!yours) return null;
   const values = {
     place: number(yours.place),
     count: number(series.count ?? series.totals.length),
   };
-  if (isOver(series)) return [t("series.your_place", values)];
-  if (typeof series.still_in !== "number") return [t("series.your_place_so_far", values)];
+  if (isOver(series)) return t("series.your_place", values);
+  if (typeof series.still_in !== "number") return t("series.your_place_so_far", values);
   const out = typeof yours.out_after === "number";
-  return [t(out ? "knockout.you_are_out" : "knockout.you_are_in", { count: series.still_in })];
+  return t(out ? "knockout.you_are_out" : "knockout.you_are_in", { count: series.still_in });
 }
 
-/** @param {RoomState} room @param {RaceState} race @param {Results} results @param {Standing} [yours] */
+/**
+ * Where the viewer stands, and under it the rest.
+ * @param {RoomState} room
+ * @param {RaceState} race
+ * @param {Results} results
+ * @param {Standing} [yours]
+ */
 function facts(room, race, { ending }, yours) {
   const series = seriesOf(room);
-  if (series && isOver(series)) return seriesFacts(series);
   const { member } = room;
   const places = { place: number(yours?.place ?? 0), count: number(race.count) };
+  const place =
+    yours && race.count > 1 && t(series ? "results.round_place" : "results.your_place", places);
+  const standing = series ? seriesFact(series) : place;
+  const lead = standing && h("p.your-standing", null, standing);
+  if (series && isOver(series)) return [lead];
   // A lone racer's heading tells of the ending, and it is nothing to one whose game was over.
   const cutShort = yours ? yours.status === "timeout" && (series || race.count > 1) : true;
-  return [
-    yours && race.count > 1 && t(series ? "results.round_place" : "results.your_place", places),
+  const rest = [
+    series && place,
     yours && yourCards(yours, goalSize(race.info.options)),
-    ...(series ? seriesFacts(series) : []),
     series && member && !yours && t("series.you_are_next"),
-    series && member?.team && t("lobby.your_team", { team: teamName(member.team) }),
+    series && !yours && member?.team && t("lobby.your_team", { team: teamName(member.team) }),
     ending !== "finished" && cutShort && t(`ending.${ending}`),
   ];
-}
-
-/** Why the viewer's game was lost, with the way to see it on the cards. @param {RaceState} race @param {Standing} yours */
-function lossReason({ info: { id }, own, count }, { seat, status }) {
-  if (status === "won" || !own?.game.moves || count > MOST_ASKING) return null;
-  const review = screenData(`review ${id}`, () =>
-    session.ask({ type: "get_review", race: id, seat }),
-  );
-  const text = review.value
-    ? reasonOf(review.value)
-    : t(review.error ? "results.why" : "review.working");
-  return h(".reason", null, [
-    h("p", { role: "status", class: !review.value && "note" }, text),
-    link(`races/${id}?review=${seat}`, SMALL_LINK, t("results.show_me")),
-  ]);
-}
-
-/** @param {RaceState} race @param {Standing} yours */
-function personalBest({ info: { id }, count }, { status }) {
-  if (status !== "won" || count > MOST_ASKING) return null;
-  const profile = screenData(`profile ${id}`, () => session.ask({ type: "get_profile" })).value;
-  const best = profile?.bests?.some(({ race }) => race === id);
-  const text = best && t(profile?.wins === 1 ? "results.first_win" : "results.best");
-  return h("p.best", { role: "status" }, text);
+  return [lead, h("p", null, rest.filter(Boolean).join(" "))];
 }
 
 /** @param {RoomState} room @param {RaceState} race @param {Results} results @param {Standing} [yours] */
 function outcome(room, race, results, yours) {
   const series = seriesOf(room);
-  const alone = race.count === 1 && yours && !series;
-  const ownRace = yours && results.record && !(series && isOver(series));
-  const tooFast = yours && results.too_fast?.includes(yours.seat);
+
   const { title, phase } = room.info;
   return h("header.outcome", null, [
     title && h("p.event-title", null, h("bdi", null, title)),
-    h("h1", null, alone ? doneText(yours.status, results.ending) : outcomeTitle(room, results)),
-    h("p", null, facts(room, race, results, yours).filter(Boolean).join(" ")),
+    h("h1", null, ownTitle(room, race, results, yours) || outcomeTitle(room, results)),
+    ...facts(room, race, results, yours),
     tooLateNote(race.own?.tooLate),
-    tooFast && h("p.caution", null, t("results.too_fast")),
+
     race.info.unrated === "met_too_often" && h("p.note", null, t("unrated.met_too_often")),
-    ownRace && !tooFast && (lossReason(race, yours) ?? personalBest(race, yours)),
+    // A series' last screen leads with the series, and the note goes with its last round.
+    !(series && isOver(series)) && ownGameNote(race, yours),
     outcomePodium(room, race, results),
     wonOverall(room) && confetti(),
     nextRound(room),
@@ -194,19 +198,24 @@ export function resultsScreen(room, race, results) {
   const series = seriesOf(room);
   const teams = teamsOf(room);
   const yourTeam = room.member?.team;
+  // Reports, clubs and chat are for groups. The profile still links the report.
+  const solitary =
+    !room.hasCompany &&
+    race.info.racers.every((each) => each.seat === yours?.seat || each.bot || each.ghost);
   return frame({ name: "results", title: t("phase.results") }, [
     outcome(room, race, results, yours),
+    !yours && room.member && guideOffer(room),
     teams.length > 0 && panel(".team-totals", t("option.teams"), teamsTable(teams, yourTeam)),
     series && totalsPanel(room, series),
     racePanel(room, race, results, yours),
     !info.daily &&
       h(".row.room-row", null, [
-        ...(leadsWithReport(room) ? [] : reportLinks(results, false)),
-        clubButton(room),
+        ...(leadsWithReport(room) || solitary ? [] : reportLinks(results, false)),
+        (!solitary || room.info.club) && clubButton(room),
         roomButton(room),
         button(t("room.leave"), leaveRoom, { class: "small" }),
       ]),
-    !info.daily && chatPanel(room),
+    !solitary && chatPanel(room),
     (race.reveal || info.daily) && proof(race.firstCommitment, race.reveal, race.fair),
   ]);
 }

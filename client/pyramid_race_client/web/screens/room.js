@@ -3,13 +3,16 @@
 /** @import { RoomState } from "../state/room.js" */
 import { followAddress, session } from "../page/app.js";
 import { h } from "../page/dom.js";
+import { lazy } from "../page/lazy.js";
 import { recall, remember } from "../page/tab-memory.js";
 import { hasWords, t } from "../page/words.js";
 import { frame, messageScreen } from "../parts/frame.js";
+import { learning } from "../parts/guide-offer.js";
 import { lobbyScreen } from "./lobby.js";
 import { onOwnTable, raceScreen } from "./race.js";
 import { resultsScreen } from "./results.js";
 
+const guide = lazy(() => import("./guide.js"));
 /** @type {WeakSet<RoomState>} */
 const restored = new WeakSet();
 
@@ -48,6 +51,8 @@ export function roomScreen() {
   if (!room) return notInRoomScreen();
   keepResults(room);
   const { race, phase } = room;
+  const lesson = learning(room).on && guide.get()?.guideScreen(() => (learning(room).on = false));
+  if (lesson) return lesson;
   if (!race || phase === "lobby") return lobbyScreen(room);
   if (race.results && !onOwnTable(room, race)) return resultsScreen(room, race, race.results);
   return raceScreen(room, race);

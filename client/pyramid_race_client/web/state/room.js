@@ -198,6 +198,20 @@ export class RoomState {
     };
   }
 
+  /** Whether the viewer is seated with nobody but bots and ghosts, and nobody waits for a seat. */
+  get seatedAlone() {
+    const { member, info, watchers } = this;
+    const others = info.seats.filter((seat) => seat !== member && !seat.ghost && !seat.level);
+    return Boolean(member) && !others.length && !info.excerpt && !watchers.waiting;
+  }
+
+  /** Whether there is, or has been, anyone to talk to. */
+  get hasCompany() {
+    const { info, watchers, chat } = this;
+    const people = info.seats.filter(({ ghost, level }) => !ghost && !level);
+    return people.length + watchers.count > 1 || Boolean(info.excerpt) || chat.length > 0;
+  }
+
   /** This viewer's seat. */
   get member() {
     return this.info.seats.find(({ seat }) => seat === this.you.seat);
