@@ -76,6 +76,7 @@ async def test_thirty_racers_in_teams_are_all_shown_and_reported_as_recorded(vis
         for name in NAMES[:-1]:
             await arrive(name)
         await expect(projector.locator(".by-team h3")).to_have_text(["Falcons 15", "Jackals 14"])
+        await expect(projector.locator(".line")).to_have_count(29)
         assert (await read_every_page(projector)).keys() == set(NAMES[:-1])
         rounds = [await run_round(page, projector, racers, "Start the race")]
 

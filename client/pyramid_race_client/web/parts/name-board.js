@@ -21,6 +21,9 @@ import { nameOf, teamColour } from "./wording.js";
 
 /** In rems, which on a projector are a fixed share of the screen. */
 const TYPE = { least: 1.05, most: 2.4 };
+/** How much of a line's least width is for the name, and about how wide a letter is. */
+const NAME_EMS = 8.5;
+const LETTER_EMS = 0.62;
 const SLIDE = { duration: 350, easing: "ease-out" };
 
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
@@ -73,9 +76,13 @@ export function nameBoard({ key, label, count, lines: source, ems, others }, loo
   if (waitMs < Infinity) redrawIn(waitMs);
   for (const line of lines) seen.set(line.player, line);
   const everyone = others ?? (Array.isArray(source) ? source : [...seen.values()]);
+  // A long name gets smaller type before it is cut short.
+  const spare = box.width / columns - (ems - NAME_EMS) * font;
+  const nameSize = (/** @type {T} */ { name }) =>
+    Math.min(font, Math.max(type.least, spare / LETTER_EMS / name.length));
   const lineView = (/** @type {T} */ line) => {
     const { before, after, marks, share = 0 } = look(line, lines);
-    const style = { ...teamColour(line.team), "--share": share };
+    const style = { ...teamColour(line.team), "--share": share, "--name": `${nameSize(line)}px` };
     const props = { key: line.player, class: marks?.filter(Boolean), style, updated: slide };
     return h("li.line", props, before, nameOf(line, everyone), after);
   };
