@@ -61,6 +61,15 @@ def race(page):
             page.play(move)
 
 
+def pyramids_clear_of_names(page):
+    """Whether each small pyramid among the rivals keeps to its own column."""
+    page.find(".rival .small-pyramid")
+    return page.driver.execute_script(
+        """return [...document.querySelectorAll(".rival")].map(({ children: [pyramid, name] }) =>
+            pyramid.getBoundingClientRect().right <= name.getBoundingClientRect().left)"""
+    )
+
+
 def outcome(page):
     page.find("main.results .proof.ok")
     return page.text("main.results h1")
@@ -81,6 +90,7 @@ async def test_a_guest_wins_a_race_by_taps_and_a_drag_across_a_reload(page, orig
         await host.start()
         await host.wait_for_start()
         await host.resign()
+        assert await asyncio.to_thread(pyramids_clear_of_names, page) == [True, True]
         await asyncio.to_thread(race, page)
         assert await asyncio.to_thread(outcome, page) == WON
 
