@@ -21,7 +21,6 @@ MOVES = """
     Qd+Ad 7d+6d 8d+5d Kd 9d+4d Td+3d Jd+2d Qc+Ac 7c+6c Kc 8c+5c 9c+4c Tc+3c draw 9h+4h Jc+2c
     draw Qh+Ah
 """.split()  # noqa: SIM905
-WON = "\u2068Ada\u2069 wins"
 
 
 def network_address():
@@ -92,10 +91,10 @@ async def test_a_guest_wins_a_race_by_taps_and_a_drag_across_a_reload(page, orig
         await host.resign()
         assert await asyncio.to_thread(pyramids_clear_of_names, page) == [True, True]
         await asyncio.to_thread(race, page)
-        assert await asyncio.to_thread(outcome, page) == WON
+        assert await asyncio.to_thread(outcome, page) == "You win!"
 
         record = read_record((await fetch((await host.wait_for_results()).record)).body)
         played = {racer.name: [timed.move for timed in racer.moves] for racer in record.racers}
         assert (verify(record), played) == ([], {"Bo": [], "Ada": MOVES})
-        assert await asyncio.to_thread(come_back_with_storage_cleared, page) == WON
+        assert await asyncio.to_thread(come_back_with_storage_cleared, page) == "You win!"
         await asyncio.to_thread(page.driver.get, "about:blank")
