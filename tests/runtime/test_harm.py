@@ -31,6 +31,13 @@ async def test_an_exception_at_any_step_of_a_commit_ends_one_room(fake, monkeypa
     assert (await fake.join("Ada")).last(Room).host == "Ada"
 
 
+async def test_a_room_that_fails_before_its_first_commit_leaves_nothing_stored(fake, monkeypatch):
+    monkeypatch.setattr(RoomJournal, "record", None)
+    fake.expected_failures = 1
+    await fake.open("Ada")
+    assert fake.store.rooms == {}
+
+
 def start_and_stop(host, times, wait):
     for _ in range(times):
         host.ask(Start(), wait=wait)

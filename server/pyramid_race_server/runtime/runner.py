@@ -353,7 +353,7 @@ class RoomRunner:
         log.exception("room failed", extra={"room": self.code})
         self._services.metrics.room_failures += 1
         removed = self.journal.discard()
-        self._end("failed", keep_invite=True)
+        self._end("failed", keep_invite=self.journal.in_store)
         self.journal.outbox.post(removed, updates.Removed(code=self.code, reason="failed"))
 
     def _end(self, reason: updates.RemovalReason, *, keep_invite: bool) -> None:
