@@ -109,7 +109,7 @@ def test_after_a_restart_the_clock_goes_on_a_countdown_after_everyone_is_back(ra
     with denied(Code.PAUSED):
         table.play("Ada", "Qd+Ac")
     table.join("Bo")
-    table.wait(2000 + 500)
+    table.wait(3000 + 500)
     table.play("Ada", "Qd+Ac")
     table.stop()
     assert table.standings["Ada"].time_ms == 5500
@@ -119,7 +119,7 @@ def test_after_a_restart_a_race_waits_ten_seconds_for_the_missing(race):
     table = race("Ada", "Bo")
     table.restart()
     table.join("Ada")
-    table.wait(10_000 + 2000 + 500)
+    table.wait(10_000 + 3000 + 500)
     table.stop()
     assert table.race.time_ms == 500
 

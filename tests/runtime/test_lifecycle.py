@@ -217,3 +217,13 @@ async def test_an_event_outlasts_a_break_in_which_everyone_drops(fake, format):
         2,
         [False] * 2,
     )
+
+
+@pytest.mark.parametrize(("taken_over", "wait_ms"), [(False, 3000), (True, 1000)])
+async def test_a_race_resumes_sooner_after_a_takeover_than_a_restart(fake, taken_over, wait_ms):
+    await fake.race("Ada", countdown=10)
+    fake.wait(11_000)
+    fake.boot()
+    if not taken_over:
+        await fake.run(fake.manager.start())
+    assert (await fake.join("Ada")).last(Clock).wait_ms == wait_ms

@@ -15,13 +15,12 @@ from pyramid_race.scoring import RacerStatus, to_ms
 from pyramid_race.text import parse_move
 from pyramid_race_server.ids import new_race_id
 from pyramid_race_server.rooms import events, series
-from pyramid_race_server.rooms.room import RaceClock, Room
+from pyramid_race_server.rooms.room import RESUME_MS, RaceClock, Room
 from pyramid_race_server.rooms.scripts import Scripts
 from pyramid_race_server.rooms.state import Race, Racer
 
 ABANDONED_MS = 60_000
 RETURN_MS = 10_000  # for which an interrupted race waits for its racers before it goes on
-LONGEST_RESUME_MS = 2000  # the countdown after a pause; the racers have seen the cards already
 PAUSED_RETRY_MS = 250
 _SCRIPTED_AT_ONCE = 200  # moves, so that playing a race out holds up no other room
 
@@ -159,7 +158,8 @@ def advance(room: Room, race: Race, now: int) -> None:
         everyone_back = all(room.is_connected(racer.player) for racer in race.racing.values())
         if everyone_back or now >= room.waiting_since + RETURN_MS:
             countdown_ms = to_ms(race.options.countdown)
-            wait_ms = min(countdown_ms, LONGEST_RESUME_MS) if race.dealt else countdown_ms
+            wait_ms = min(countdown_ms, room.resume_ms) if race.dealt else countdown_ms
+            room.resume_ms = RESUME_MS
             room.clock = RaceClock(race.time_ms, now + wait_ms)
     if room.clock.wait_ms(now) == 0:
         if not race.dealt:

@@ -16,6 +16,8 @@ from pyramid_race_server.rooms.scripts import Scripts
 from pyramid_race_server.rooms.state import Ghost, Member, Racer, State
 
 FIRST_ARRIVAL_MS = 10_000
+RESUME_MS = 3000
+TAKEOVER_RESUME_MS = 1000  # that pause is so short that racers are still looking at their cards
 
 
 class RaceClock:
@@ -60,6 +62,7 @@ class Room:
         self.round_trips_ms: dict[str, int] = {}
         self.clock = RaceClock(state.race.time_ms if state.race else 0)
         self.waiting_since = now  # for racers to come back or be matched, or for the next round
+        self.resume_ms = RESUME_MS  # the longest countdown after the next pause
         self.last_used = now
         # A room is opened or woken just before the person who asked for it comes in.
         self.expects_someone_until: int | None = now + FIRST_ARRIVAL_MS

@@ -11,7 +11,7 @@ from pyramid_race.protocol.invites import new_code
 from pyramid_race_server.rooms import seating, views
 from pyramid_race_server.rooms.factories import RoomSpec
 from pyramid_race_server.rooms.modes import no_such_room
-from pyramid_race_server.rooms.room import Room
+from pyramid_race_server.rooms.room import TAKEOVER_RESUME_MS, Room
 from pyramid_race_server.runtime.connection import Connection, not_in_room, refusal
 from pyramid_race_server.runtime.effects import ListRoom
 from pyramid_race_server.runtime.freeze_watch import FreezeWatch
@@ -152,7 +152,7 @@ class RoomManager:
             try:
                 async with self.ownership.loading(codes, no_space) as refusals:
                     if allowed := [code for code in codes if code not in refusals]:
-                        await self._load(allowed)
+                        await self._load(allowed, taking_over=True)
                 return refusals | {c: no_such_room() for c in allowed if c not in self.rooms}
             except Denied as denied:
                 return dict.fromkeys(codes, denied)
@@ -164,8 +164,10 @@ class RoomManager:
         self.loading |= dict.fromkeys(codes, task)
         return task
 
-    async def _load(self, codes: list[str]) -> None:
+    async def _load(self, codes: list[str], *, taking_over: bool = False) -> None:
         for room, stored in await load_rooms(self._services, codes):
+            if taking_over and room.state.live_race:
+                room.resume_ms = TAKEOVER_RESUME_MS
             self._run(room, stored.epoch, stored.next)
 
     async def _create(self, spec: RoomSpec, code: str) -> bool:
