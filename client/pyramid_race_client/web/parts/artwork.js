@@ -91,7 +91,7 @@ const colourOf = (card) => ("dh".includes(card[1]) ? "red" : "black");
 export function rankMark(card, mark) {
   const box = card[0] === "T" ? "-4 -4 36 38" : "-8 -4 36 38";
   return picture(
-    `svg.rank-mark.${colourOf(card)}${mark ? ".pointed" : ""}`,
+    `svg.rank-mark.${colourOf(card)}${card[0] === "T" ? ".ten" : ""}${mark ? ".pointed" : ""}`,
     box,
     h("path.rank", { d: RANKS[card[0]] ?? "M10 15v.1" }),
   );

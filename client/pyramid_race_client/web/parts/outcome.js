@@ -62,7 +62,7 @@ export function standingsTable(standings, known = {}) {
   };
   /** @type {Record<string, false | undefined | ((standing: Standing) => Child | Child[])>} */
   const all = {
-    place: ({ place }) => medal(place),
+    place: ({ place }) => (racers.length === 1 ? "–" : medal(place)),
     name: (standing) => nameOf(withTag(standing, racers), racers),
     cards: ({ cleared }) => h("b", null, cleared),
     status: detailed && (({ status }) => statusText(status, ending)),

@@ -70,12 +70,16 @@ export function outcomePodium(room, race, { standings }) {
   return race.count > 1 && podium(rows, race.info.racers);
 }
 
-/** Whether the viewer, or their team, has won the whole series. @param {RoomState} room */
+/** Whether the viewer, or their team, has won the whole series or the single race. @param {RoomState} room */
 function wonOverall(room) {
   const series = seriesOf(room);
-  if (!series || !isOver(series)) return false;
-  const team = series.teams?.find(({ team }) => team === room.member?.team);
-  return team ? team.place === 1 : series.winner === session.player?.id;
+  const team = teamsOf(room).find(({ team }) => team === room.member?.team);
+  if (series && !isOver(series)) return false;
+  if (team) return team.place === 1 && team.score > 0;
+  if (series) return series.winner === session.player?.id;
+  const { results, own, count = 0 } = room.race ?? {};
+  const [first, second] = results?.standings ?? [];
+  return count > 1 && first?.seat === own?.seat && second?.place > 1;
 }
 
 /**
@@ -85,7 +89,7 @@ function wonOverall(room) {
  * @param {Results} results
  * @param {Standing} [yours]
  */
-function ownTitle(room, race, { ending, standings }, yours) {
+function ownTitle(room, race, { ending }, yours) {
   const series = seriesOf(room);
   const teams = teamsOf(room);
   if (teams.length) {
@@ -93,10 +97,8 @@ function ownTitle(room, race, { ending, standings }, yours) {
     if (!series || isOver(series) || !leader || level) return null;
     return t("series.team_leads", { team: teamName(leader.team), round: series.played });
   }
-  if (series) return wonOverall(room) && t("series.you_win");
-  if (yours && race.count === 1) return doneText(yours.status, ending, race.own?.game);
-  const unmatched = standings.every((each) => each === yours || each.place > 1);
-  return Boolean(yours?.cleared) && unmatched && t("results.you_win");
+  if (wonOverall(room)) return t(series ? "series.you_win" : "results.you_win");
+  return !series && yours && race.count === 1 && doneText(yours.status, ending, race.own?.game);
 }
 
 /** @param {Standing} yours @param {number} goal */
