@@ -38,6 +38,15 @@ async def test_a_room_that_fails_before_its_first_commit_leaves_nothing_stored(f
     assert fake.store.rooms == {}
 
 
+@pytest.mark.parametrize("step", ["_settle", "_plan"])
+async def test_a_request_gets_one_answer_if_its_room_fails_before_or_after_it(fake, step):
+    [ada] = await fake.lobby("Ada")
+    setattr(fake.manager.rooms[CODE], step, None)
+    fake.expected_failures = 1
+    ada.ask(Stop("no such race", ref=1))
+    assert [error.ref for error in ada.all(Error)] == [1]
+
+
 def start_and_stop(host, times, wait):
     for _ in range(times):
         host.ask(Start(), wait=wait)

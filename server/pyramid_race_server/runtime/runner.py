@@ -148,9 +148,9 @@ class RoomRunner:
         elif isinstance(request, requests.Move):
             self._move(connection, request, now)
         else:
-            self._step(partial(self._request, connection, request))
-        if request.ref is not None:
-            self.journal.when_stored(partial(_refuse_if_lost, connection, request))
+            self._request(connection, request)
+            return
+        self._guard_answer(connection, request)
 
     def rename(self, player: str, name: str) -> None:
         """An empty name is a deleted player's, who also leaves."""
@@ -321,14 +321,29 @@ class RoomRunner:
         except Exception:
             self._fail()
 
-    def _request(self, connection: Connection, request: requests.RoomRequest, now: int) -> None:
-        if not connection.identity.screen:
-            self.room.last_used = now
-            self.room.newcomers.pop(connection.identity.player, None)
-        self._settle(now)  # a deadline that has passed comes before the request
-        if self._requests.carry_out(connection, request, now):
-            self._settle(now)
-            self._requests.confirm(connection, request, now)
+    def _request(self, connection: Connection, request: requests.RoomRequest) -> None:
+        answered = False
+
+        def carry_out(now: int) -> None:
+            nonlocal answered
+            if not connection.identity.screen:
+                self.room.last_used = now
+                self.room.newcomers.pop(connection.identity.player, None)
+            self._settle(now)  # a deadline that has passed comes before the request
+            if self._requests.carry_out(connection, request, now):
+                self._settle(now)
+                self._requests.confirm(connection, request, now)
+            answered = True
+            self._guard_answer(connection, request)  # now, since the rest of the step may fail
+
+        self._step(carry_out)
+        if not answered:
+            self._guard_answer(connection, request)
+
+    def _guard_answer(self, connection: Connection, request: requests.RoomRequest) -> None:
+        """Refuses the request if the room is lost before its answer has left."""
+        if request.ref is not None:
+            self.journal.when_stored(partial(_refuse_if_lost, connection, request))
 
     def _expel(self, player: str, now: int) -> None:
         self._broadcaster.remove(player)
