@@ -27,6 +27,7 @@ from pyramid_race_client.load.tally import Tally
 
 ROOMS = ((1000, True), (1000, False), (100, True), (100, False))  # seats, and `brief`
 MOVES = 10
+_PING = 0x89  # the first byte of that frame
 JOINING_SECONDS = 10
 
 
@@ -44,7 +45,7 @@ class CountingRacer(Racer):
 
     def data_received(self, data: bytes) -> None:
         self.received += len(data)
-        if self.held is None:
+        if self.held is None or (data[0] == _PING and len(data) == 2 + data[1] and not self.held):
             super().data_received(data)
         else:
             self.first_held_at = self.first_held_at or perf_counter()

@@ -7,6 +7,7 @@ from pyramid_race.protocol.errors import Code
 from pyramid_race.protocol.requests import AddBot, Ready, Say, SetTeam, Start, Stop
 from pyramid_race.protocol.updates import Clock, Moved, Race, Removed, Results, Room
 from pyramid_race_server.runtime.room_journal import RoomJournal
+from pyramid_race_server.runtime.runner import RoomRunner
 from tests.games import WIN
 from tests.rooms.harness import denied
 from tests.runtime.harness import CODE
@@ -39,9 +40,11 @@ async def test_a_room_that_fails_before_its_first_commit_leaves_nothing_stored(f
 
 
 @pytest.mark.parametrize("step", ["_settle", "_plan"])
-async def test_a_request_gets_one_answer_if_its_room_fails_before_or_after_it(fake, step):
+async def test_a_request_gets_one_answer_if_its_room_fails_before_or_after_it(
+    fake, monkeypatch, step
+):
     [ada] = await fake.lobby("Ada")
-    setattr(fake.manager.rooms[CODE], step, None)
+    monkeypatch.setattr(RoomRunner, step, None)
     fake.expected_failures = 1
     ada.ask(Stop("no such race", ref=1))
     assert [error.ref for error in ada.all(Error)] == [1]

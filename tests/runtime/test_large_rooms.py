@@ -3,7 +3,7 @@
 import pytest
 
 from pyramid_race.protocol import updates
-from pyramid_race.protocol.answers import Error, Table
+from pyramid_race.protocol.answers import Error, Ok, Table
 from pyramid_race.protocol.codec import MSGPACK
 from pyramid_race.protocol.errors import Code
 from pyramid_race.protocol.requests import (
@@ -181,3 +181,14 @@ async def test_only_the_host_opens_a_screen_where_others_are_shut_out(fake, requ
     with denied(code):
         await fake.join("Bo", screen=True, instance="another")
     assert (await fake.join("Ada", screen=True)).last(Room).code == CODE
+
+
+async def test_other_rooms_are_answered_before_a_large_races_results_are_sent(fake):
+    racers, [ada] = await crowd_race(fake), await fake.lobby("Ada", code="OTHER")
+    racers[0].ask(Stop(racers[0].last(Race).id), wait=0)
+    ada.ask(Ready(ref=1), wait=0)
+    while not ada.all(Ok):
+        fake.wait(1)
+    assert racers[1].all(Results) == []
+    fake.wait(1)
+    assert racers[1].all(Results)

@@ -47,3 +47,20 @@ async def test_a_frame_that_cannot_be_taken_closes_with_its_code_and_a_half_clos
     client.receive_data(await asyncio.wait_for(reader.read(), 30))
     writer.close()
     assert client.close_rcvd.code == code
+
+
+async def test_messages_that_arrive_in_pieces_are_not_mixed_with_other_connections(raw):
+    first, second, other = await raw("Ada"), await raw("Bo"), await raw("Cy")
+    text = json.dumps({"type": "ping", "ref": 77, "padding": "x" * 200}).encode()
+    whole = Frame(Opcode.TEXT, text).serialize(mask=True)
+    fragments = [Frame(Opcode.TEXT, text[:9], fin=False), Frame(Opcode.CONT, text[9:])]
+    pieces = {
+        first: [whole[:1], whole[1:3], whole[3:100], whole[100:]],
+        second: [b"", fragments[0].serialize(mask=True), b"", fragments[1].serialize(mask=True)],
+    }
+    for step in range(4):
+        for client, data in pieces.items():
+            client.websocket.transport.write(data[step])
+            assert (await other.ask("ping"))["type"] == "ok"
+    for client in pieces:
+        await client.next("ok", ref=77)

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from itertools import cycle
 from typing import Protocol
 
+from websockets.protocol import Protocol as WebSocketProtocol
+
 from pyramid_race_server.net.addresses import Proxies, origin_of
 from pyramid_race_server.net.http import HttpRoutes
 from pyramid_race_server.services import Services
@@ -36,6 +38,7 @@ class ConnectionManager:
         self.transports: set[asyncio.Transport] = set()
         # Beyond the sessions there must be space for page loads, and for racers who come back.
         self.most_sockets = settings.max_connections * 5 // 4 + 1000
+        self.spare_parser: WebSocketProtocol | None = None
         self._groups: list[set[Socket]] = [set() for _ in range(_GROUPS)]
         self._next_group = cycle(self._groups)
         self._unflushed: list[Socket] = []

@@ -23,6 +23,8 @@ TAKEOVER_RESUME_MS = 1000  # that pause is so short that racers are still lookin
 class RaceClock:
     """Maps the caller's monotonic `now` to race time. Only race time is ever stored."""
 
+    __slots__ = ("runs_at", "time_ms")
+
     def __init__(self, time_ms: int = 0, runs_at: int | None = None) -> None:
         self.time_ms = time_ms
         self.runs_at = runs_at  # None while it stands still
@@ -46,6 +48,31 @@ class Room:
     The other attributes begin afresh after a restart: everyone is absent since now, and a race
     stands still until its racers are back.
     """
+
+    __slots__ = (
+        "absent_since",
+        "check_absence_at",
+        "clock",
+        "club",
+        "expects_someone_until",
+        "found_deal",
+        "fresh",
+        "ghost_moves",
+        "last_used",
+        "names",
+        "newcomers",
+        "random",
+        "ratings",
+        "resume_ms",
+        "round_trips_ms",
+        "scripts",
+        "starting",
+        "state",
+        "unwritten",
+        "verdict",
+        "waiting_since",
+        "watching",
+    )
 
     def __init__(self, state: State, names: dict[str, str], random: Random, now: int) -> None:
         self.state = state

@@ -9,6 +9,8 @@ from pyramid_race.move_log import TimedMove
 class Scripts:
     """Not stored: after a restart, ghosts go on from their records and bots are planned anew."""
 
+    __slots__ = ("_queue", "begun", "idle", "playing_out", "unplanned")
+
     def __init__(self) -> None:
         self.begun = False
         self.unplanned: dict[int, None] = {}  # the seats of bots that wait for a plan, in order

@@ -3,6 +3,7 @@
 These structs are stored (see `events`), so a new field needs a default, and none may be renamed.
 """
 
+import sys
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -86,6 +87,8 @@ class Race(Struct, dict=True):
 
     def __post_init__(self) -> None:
         options = self.options
+        # All rooms share one text for each card, which saves memory and cache misses.
+        self.deal = replace(self.deal, deck=tuple(map(sys.intern, self.deal.deck)))
         start = Game(self.deal.deck, options.rules, options.undo, retry=options.retry)
         self.limit_ms = to_ms(self.options.time_limit)
         self.seats = {racer.player: racer for racer in self.racers.values()}

@@ -22,6 +22,28 @@ _TURNING_POINTS = {events.Announced, events.Dealt, events.Finished, events.Reope
 class Broadcaster:
     """A turning point of the race goes out at once. All else is noted, and sent by `flush`."""
 
+    __slots__ = (
+        "_base_url",
+        "_changed_yous",
+        "_chat",
+        "_delivered_clock",
+        "_host",
+        "_outbox",
+        "_race_feed",
+        "_room",
+        "_room_feed",
+        "_seated",
+        "_sent_clock",
+        "_sent_watchers",
+        "_sent_you",
+        "_watchers_changed",
+        "brief",
+        "connections",
+        "lists",
+        "room_changed",
+        "screens",
+    )
+
     def __init__(self, room: Room, outbox: Outbox, base_url: str) -> None:
         self.connections: dict[str, Connection] = {}  # by `Identity.viewer`
         self.screens = self.brief = 0  # how many of them are such

@@ -25,6 +25,8 @@ Step = Callable[[Callable[[int], None]], None]
 class _Search:
     """At most one is under way, and it is dropped as soon as another is wanted."""
 
+    __slots__ = ("_cancel", "_wanted")
+
     def __init__(self) -> None:
         self._wanted: object = None
         self._cancel: Cancel | None = None
@@ -46,6 +48,19 @@ class _Search:
 
 
 class RoomEffects:
+    __slots__ = (
+        "_counted",
+        "_deal",
+        "_list_room",
+        "_on_verdict",
+        "_planning",
+        "_room",
+        "_services",
+        "_step",
+        "_stopped",
+        "_verdict",
+    )
+
     def __init__(
         self,
         room: Room,

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 from typing import Protocol
 
 from pyramid_race_server.clock import Timer
@@ -12,6 +13,7 @@ log = logging.getLogger(__name__)
 
 RETRY_MS = 250
 BUSY_ROOMS_A_MS = 3
+LARGE_RACE = 100  # racers
 STALL_MS = 1000  # a commit that takes longer counts as an outage
 
 
@@ -105,15 +107,24 @@ class GroupCommit:
             self._set_stalled(True, str(outcome))
             self._clock.call_later(RETRY_MS, self._write)
             return
-        now = self._clock.now_ms()
-        self._metrics.commit.observe(now - self._began_at)
+        self._metrics.commit.observe(self._clock.now_ms() - self._began_at)
         batch = self._batches[0]
         if isinstance(outcome, Exception) and len(batch) > 1:
             # A fault, not an outage. Halving finds the room that causes it in a few commits.
             self._batches[:1] = [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
             self._write()
             return
-        for writer, _ in batch:
+        large = [entry for entry in batch if entry[1].finished and _is_large(entry[1])]
+        if large and len(large) < len(batch):
+            # Its results take long to send, so the other rooms' answers leave first.
+            self._confirm([entry for entry in batch if entry not in large], outcome)
+            self._clock.call_later(1, partial(self._finish, large, outcome))
+        else:
+            self._finish(batch, outcome)
+
+    def _confirm(self, entries: list[tuple[Writer, Append]], outcome: Receipt | Exception) -> None:
+        now = self._clock.now_ms()
+        for writer, _ in entries:
             if isinstance(outcome, Exception):
                 _fail(writer, outcome)
                 continue
@@ -121,6 +132,11 @@ class GroupCommit:
                 writer.confirm(outcome, now)
             except Exception as error:
                 _fail(writer, error)
+
+    def _finish(self, entries: list[tuple[Writer, Append]], outcome: Receipt | Exception) -> None:
+        if self._closed:
+            return
+        self._confirm(entries, outcome)
         self._set_stalled(False, "")
         del self._batches[0]
         if self._batches:
@@ -135,6 +151,10 @@ class GroupCommit:
                 "store away" if stalled else "store back", extra={"why": why} if why else {}
             )
             self._on_stall(stalled)
+
+
+def _is_large(append: Append) -> bool:
+    return any(len(race.record.racers) > LARGE_RACE for race in append.finished)
 
 
 def _fail(writer: Writer, error: Exception) -> None:

@@ -12,6 +12,8 @@ _Item = tuple[tuple[Connection, ...], OutgoingMessage] | Callable[[], None]
 class Outbox:
     """Messages leave in the order posted. `hold` must be called before posting of new events."""
 
+    __slots__ = ("_behind_commit", "_behind_next")
+
     def __init__(self) -> None:
         self._behind_commit: list[_Item] | None = None
         self._behind_next: list[_Item] | None = None

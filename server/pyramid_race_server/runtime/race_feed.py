@@ -18,6 +18,20 @@ _GroupKey = tuple[Focus, str | None, bool]
 class RaceFeed:
     """A viewer is a player's id, or a screen's key."""
 
+    __slots__ = (
+        "_excerpts",
+        "_excerpts_due_at",
+        "_excerpts_stale",
+        "_keys",
+        "_outbox",
+        "_racers",
+        "_room",
+        "_spectators",
+        "changed_seats",
+        "lists",
+        "race",
+    )
+
     def __init__(self, room: Room, race: Race, lists: Lists, outbox: Outbox) -> None:
         self.race = race
         self.lists = lists

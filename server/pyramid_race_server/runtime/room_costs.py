@@ -16,6 +16,8 @@ _MAY_START_A_RACE = (requests.Start, requests.Ready, requests.AddBot)
 
 
 class RoomCosts:
+    __slots__ = ("_broadcaster", "_chat", "_payer", "_room", "_work")
+
     def __init__(self, room: Room, broadcaster: Broadcaster, work: Quota) -> None:
         self._room = room
         self._broadcaster = broadcaster

@@ -33,6 +33,28 @@ class Owner(Protocol):
 class RoomJournal:
     """Call `save` after events are emitted, and before any message that reflects them."""
 
+    __slots__ = (
+        "_code",
+        "_commits",
+        "_committing_last",
+        "_committing_move_times",
+        "_ending",
+        "_finished",
+        "_lost",
+        "_move_times",
+        "_next",
+        "_room",
+        "_services",
+        "_since_checkpoint",
+        "_sleep_until",
+        "_waiters",
+        "checkpoint_due",
+        "epoch",
+        "in_store",
+        "outbox",
+        "owner",
+    )
+
     def __init__(
         self, room: Room, epoch: int, next_event: int, commits: GroupCommit, services: Services
     ) -> None:
@@ -50,8 +72,9 @@ class RoomJournal:
         self._sleep_until: float | None = None
         self._ending = self._committing_last = self._lost = False
         self._waiters: dict[Callable[[bool], None], None] = {}
-        self._move_times: list[int] = []  # when the moves of the next commit arrived
-        self._committing_move_times: list[int] = []
+        self._code = room.state.code
+        self._move_times: tuple[int, ...] = ()  # when the moves of the next commit arrived
+        self._committing_move_times: tuple[int, ...] = ()
 
     def record(self, happened: list[events.Event]) -> None:
         """Saves a step's events, with the checkpoint or the race's record that they call for."""
@@ -64,7 +87,7 @@ class RoomJournal:
         self.save()
 
     def record_move(self, now: int) -> None:
-        self._move_times.append(now)
+        self._move_times += (now,)
         self._services.metrics.moves += 1
         self.save()
 
@@ -100,7 +123,7 @@ class RoomJournal:
 
     def take_append(self) -> Append:
         self.outbox.commit_began()
-        self._committing_move_times, self._move_times = self._move_times, []
+        self._committing_move_times, self._move_times = self._move_times, ()
         self._committing_last = self._ending
         room, first, restart = self._room, self._next, self.checkpoint_due
         entries, room.unwritten = room.unwritten, []
@@ -110,7 +133,7 @@ class RoomJournal:
             self.checkpoint_due, self._since_checkpoint = False, 0
         self._next += len(entries)
         finished, self._finished = self._finished, ()
-        code, sleep_until = room.state.code, self._sleep_until
+        code, sleep_until = self._code, self._sleep_until
         closed = self._ending and sleep_until is None
         return Append(code, self.epoch, first, entries, restart, finished, sleep_until, closed)
 
@@ -118,14 +141,15 @@ class RoomJournal:
         owner = self.owner
         if owner is None:
             return
-        if self._room.state.code in receipt.stale:
+        if self._code in receipt.stale:
             owner.disown()
             return
         self.in_store = True
         self.outbox.commit_ended()
         for arrived_at in self._committing_move_times:
             self._services.metrics.acknowledgement.observe(now - arrived_at)
-        owner.on_stored(receipt, last=self._committing_last)
+        if receipt.ratings or self._committing_last:
+            owner.on_stored(receipt, last=self._committing_last)
 
     def fail(self, error: Exception) -> None:
         """One of its steps in a commit raised, or the store can never take what it wrote."""

@@ -22,6 +22,8 @@ OWN_REQUESTS = (requests.Move, requests.Say, requests.GetHint, *OPEN_TO_SCREENS)
 
 
 class RoomRequests:
+    __slots__ = ("_broadcaster", "_journal", "_room", "_services", "costs")
+
     def __init__(
         self, room: Room, journal: RoomJournal, broadcaster: Broadcaster, services: Services
     ) -> None:

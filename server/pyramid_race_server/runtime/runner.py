@@ -49,6 +49,22 @@ class RoomRunner:
     `on_gone` is called once the room has left memory: asleep, closed, or another node's.
     """
 
+    __slots__ = (
+        "_alarm",
+        "_broadcaster",
+        "_effects",
+        "_holds",
+        "_now_ms",
+        "_on_gone",
+        "_requests",
+        "_services",
+        "_tick",
+        "code",
+        "journal",
+        "life",
+        "room",
+    )
+
     def __init__(
         self,
         room: Room,

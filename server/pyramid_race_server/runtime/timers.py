@@ -10,6 +10,8 @@ _LONG_AGO = -(2**62)
 class Alarm:
     """Rings at the earliest moment asked for. Ringing early is harmless, and saves resetting."""
 
+    __slots__ = ("_at", "_clock", "_ring", "_timer")
+
     def __init__(self, clock: Clock, ring: Callable[[], None]) -> None:
         self._clock = clock
         self._ring = ring
@@ -33,6 +35,8 @@ class Alarm:
 
 class Tick(Alarm):
     """Rings at once after a quiet spell, and otherwise no more often than asked."""
+
+    __slots__ = ("_rang_at",)
 
     def __init__(self, clock: Clock, ring: Callable[[], None]) -> None:
         super().__init__(clock, ring)

@@ -14,6 +14,8 @@ from pyramid_race_server.runtime.connection import Connection
 class ViewerGroup:
     """Sees every racer: it is those still racing, or everyone else."""
 
+    __slots__ = ("_racing", "_sent", "_sight", "connections")
+
     def __init__(self, *, racing: bool) -> None:
         self.connections: dict[str, Connection] = {}
         self._racing = racing

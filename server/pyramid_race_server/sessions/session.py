@@ -71,6 +71,29 @@ class Observer(Protocol):
 class Session:
     """A room's `Connection`. Room requests go straight to the room; others take turns in a task."""
 
+    __slots__ = (
+        "_backlog",
+        "_excess",
+        "_handlers",
+        "_left_room",
+        "_messages",
+        "_task",
+        "_watching",
+        "identity",
+        "joins_deferred",
+        "listings",
+        "observer",
+        "open",
+        "queue",
+        "registry",
+        "reviews_pending",
+        "room_code",
+        "router",
+        "send",
+        "services",
+        "transport",
+    )
+
     def __init__(
         self,
         transport: Transport,

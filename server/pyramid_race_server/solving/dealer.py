@@ -84,10 +84,15 @@ class Dealer:
         supply = self._supplies[order]
         return len(supply.waiting) + self._stocks_up * _STOCK.get(order, 0) - len(supply.stock)
 
+    def _is_due(self, order: tuple[Rules, DealKind]) -> bool:
+        """A stock is filled an eighth at a time, since each call of the worker has a fixed cost."""
+        least = 0 if self._supplies[order].waiting else _STOCK.get(order, 0) // 8
+        return self._shortfall(order) > least
+
     def _next_order(self) -> tuple[Rules, DealKind] | None:
         supplies = self._supplies
         return min(
-            (order for order in supplies if self._shortfall(order) > 0),
+            (order for order in supplies if self._is_due(order)),
             key=lambda order: (not supplies[order].waiting, supplies[order].effort),
             default=None,
         )

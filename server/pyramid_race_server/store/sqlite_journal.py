@@ -30,6 +30,7 @@ FOLD_AFTER_APPENDS = 60_000
 FOLD_AFTER_BYTES = 8 << 20
 ROOMS_A_STEP = 50
 
+_LONG_ARRAY = b"\xdd"  # in MessagePack; its length follows
 _Logged = tuple[int, int, bool, list[bytes]]
 _unpack_log = msgpack.Decoder(list[_Logged]).decode
 
@@ -49,8 +50,17 @@ class _Room(Struct, gc=False):
     id: int
     epoch: int
     next: int
-    tail: list[bytes]  # the last events, which are only in the log
+    tail: bytearray = bytearray()  # the last events, packed, which are only in the log
+    length: int = 0  # of the tail, in events
     restarted: bool = False  # the tail replaces all events before it
+
+    def extend(self, events: list[bytes], restart: bool) -> None:
+        if restart:
+            self.tail, self.length, self.restarted = bytearray(), 0, True
+        for event in events:
+            self.tail += pack_events(event)
+        self.length += len(events)
+        self.next += len(events)
 
 
 class SqliteJournal(Journal):
@@ -109,7 +119,7 @@ class SqliteJournal(Journal):
     def _read_tails(self) -> None:
         with self._writer as transaction:
             self._rooms = {
-                code: _Room(room, epoch, stored, [])
+                code: _Room(room, epoch, stored)
                 for code, room, epoch, stored in transaction.rows(_LIVE)
             }
             log = transaction.column(_READ_LOG)
@@ -120,10 +130,7 @@ class SqliteJournal(Journal):
             for room_id, first, restart, events in _unpack_log(row):
                 self._appends += 1
                 if (room := by_id.get(room_id)) and room.next == first:
-                    if restart:
-                        room.tail, room.restarted = [], True
-                    room.tail += events
-                    room.next += len(events)
+                    room.extend(events, restart)
 
     def _extend_tails(
         self, appends: list[Append]
@@ -145,10 +152,7 @@ class SqliteJournal(Journal):
                 others.append(append)
                 continue
             logged.append((room.id, room.next, append.restart, events))
-            if append.restart:
-                room.tail, room.restarted = [], True
-            room.tail += events
-            room.next += len(events)
+            room.extend(events, append.restart)
             if append.finished:
                 finished += append.finished
         self._commits += 1
@@ -167,7 +171,7 @@ class SqliteJournal(Journal):
                 self._evict(transaction, append.room)
                 if room := write_append(transaction, append, receipt):
                     end = append.first + len(append.events)
-                    self._rooms[append.room] = _Room(room, append.epoch, end, [])
+                    self._rooms[append.room] = _Room(room, append.epoch, end)
             if self._folding_to is None and self._is_fold_due():
                 self._start_fold(transaction)
             self._fold_some(transaction)
@@ -211,7 +215,7 @@ def _fold(transaction: Transaction, room: _Room) -> None:
     if room.tail:
         if room.restarted:
             transaction.run(DROP_EVENTS, room=room.id)
-        first = room.next - len(room.tail)
-        transaction.run(ADD_EVENTS, room=room.id, first=first, events=pack_events(room.tail))
+        events = _LONG_ARRAY + room.length.to_bytes(4) + room.tail
+        transaction.run(ADD_EVENTS, room=room.id, first=room.next - room.length, events=events)
         transaction.run(ADVANCE, room=room.id, to=room.next, until=None)
-        room.tail, room.restarted = [], False
+        room.tail, room.length, room.restarted = bytearray(), 0, False
