@@ -185,8 +185,8 @@ async def test_only_the_host_opens_a_screen_where_others_are_shut_out(fake, requ
 
 async def test_other_rooms_are_answered_before_a_large_races_results_are_sent(fake):
     racers, [ada] = await crowd_race(fake), await fake.lobby("Ada", code="OTHER")
-    racers[0].ask(Stop(racers[0].last(Race).id), wait=0)
-    ada.ask(Ready(ref=1), wait=0)
+    fake.manager.dispatch(CODE, racers[0], Stop(racers[0].last(Race).id))
+    fake.manager.dispatch("OTHER", ada, Ready(ref=1))
     while not ada.all(Ok):
         fake.wait(1)
     assert racers[1].all(Results) == []

@@ -31,11 +31,12 @@ class Breakage:
         step, afterwards = world.random.choice(_STEPS), world.chance(0.5)
         path, _, name = step.rpartition(".")
         owner = attrgetter(path)(runner) if path else runner
-        if name in vars(owner):
+        healthy = type(owner)
+        if healthy.__name__ == "Trapped":
             return
 
-        def trap(*arguments, **options):
-            delattr(owner, name)
+        def trap(owner, *arguments, **options):
+            owner.__class__ = healthy
             if afterwards:
                 getattr(owner, name)(*arguments, **options)
             world.seen[f"exception in: {step}"] += 1
@@ -43,7 +44,8 @@ class Breakage:
             self.rooms.add(runner.code)
             raise Injected(step)
 
-        setattr(owner, name, trap)
+        # These objects have slots, so one alone can be given another method only by its class.
+        owner.__class__ = type("Trapped", (healthy,), {"__slots__": (), name: trap})
 
     def check_commit(self, appends):
         """Raises if the store cannot take one of these. Such a room stays so for good."""
