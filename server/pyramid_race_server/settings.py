@@ -34,7 +34,7 @@ class Settings:
     )
     durable: bool = _setting(False, "", "have SQLite flush every commit, against power cuts")
     keep_days: float = _setting(0.0, "DAYS", "delete older records (default: keep them all)")
-    commit_gap_ms: int = _setting(4, "MS", "least time between commits; three times that when busy")
+    commit_gap_ms: int = _setting(4, "MS", "least time between commits; twice that when busy")
     redis: str = _setting("", "URL", "be a node of the cluster that shares this Redis")
     lease_ms: int = _setting(5000, "MS", "silence after which a node's rooms are taken over", 500)
     admin_secret: str = _setting(

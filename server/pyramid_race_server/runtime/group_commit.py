@@ -27,7 +27,7 @@ class GroupCommit:
     """A failed commit is tried again until it holds; meanwhile `stalled` is true.
 
     A quiet server commits at once. A busy one waits out the commit gap since the last commit began,
-    because a commit costs far more than one more event in it; a very busy one, three times that.
+    because a commit costs far more than one more event in it; a very busy one, twice that.
     """
 
     def __init__(self, services: Services, on_stall: Callable[[bool], None]) -> None:
@@ -65,7 +65,7 @@ class GroupCommit:
                 timer.cancel()
 
     def _plan(self) -> None:
-        gap_ms = self._gap_ms * (3 if self._last_size > BUSY_ROOMS_A_MS * self._gap_ms else 1)
+        gap_ms = self._gap_ms * (2 if self._last_size > BUSY_ROOMS_A_MS * self._gap_ms else 1)
         self._next = self._clock.call_later(
             self._began_at + gap_ms - self._clock.now_ms(), self._begin
         )
