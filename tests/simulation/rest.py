@@ -86,6 +86,8 @@ def _unrest(world):
         if connection.node is node and connection.session.open:
             if connection.cut:
                 return f"the server has not noticed that {connection.tab.name} is gone"
+            if connection.session._task:
+                return f"the session of {connection.tab.name} is at work"
             if connection.unanswered:
                 return f"{connection.tab.name} has no answer to refs {connection.unanswered}"
     for tab in world.tabs:
