@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Many tests wait for browsers and servers, so even two cores keep this many busy.
+WORKERS ?= 4
 
 .PHONY: run play test lint protocol
 
@@ -11,7 +13,7 @@ play: .venv/.installed
 	@$(BIN)/pyramid-race play $(ARGS)
 
 test: .venv/.installed-dev node_modules/.installed
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n $(WORKERS) --dist worksteal $(ARGS)
 
 lint: .venv/.installed-dev node_modules/.installed
 	$(BIN)/ruff check .

@@ -29,6 +29,7 @@ from pyramid_race_client.load.tally import Tally
 
 PLAYERS = 4
 GIVE_UP_SECONDS = 60
+SIGNALS = ("SIGKILL", "SIGTERM", "SIGSTOP")
 
 Figures = dict[str, float]
 
@@ -153,7 +154,7 @@ async def compare_moves(args: argparse.Namespace) -> None:
 async def main(args: argparse.Namespace) -> None:
     if not args.only_failover:
         await compare_moves(args)
-    ends: dict[str, list[Figures]] = {"SIGKILL": [], "SIGTERM": [], "SIGSTOP": []}
+    ends: dict[str, list[Figures]] = {name: [] for name in args.signals}
     for _ in range(args.rounds):
         for name, rounds in ends.items():
             rounds.append(await failover(args, signal.Signals[name]))
@@ -168,6 +169,7 @@ if __name__ == "__main__":
     parser.add_argument("--rounds", type=int, default=3, help="(default: 3)")
     parser.add_argument("--seconds", type=float, default=8, help="of each cost (default: 8)")
     parser.add_argument("--countdown", type=float, default=0, help="the rooms' (default: 0)")
+    parser.add_argument("--signals", nargs="+", choices=SIGNALS, default=SIGNALS)
     parser.add_argument("--only-failover", action="store_true", help="leave the costs out")
     pin_load()
     run_at_capacity(main(parser.parse_args()))

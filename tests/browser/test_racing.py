@@ -8,6 +8,7 @@ from playwright.async_api import expect
 from pyramid_race.game import Game
 from pyramid_race.rules import Rules
 from tests.browser.clicking import (
+    REDEAL_PAUSE_MS,
     SEED,
     accept_invite,
     button,
@@ -96,6 +97,8 @@ async def test_the_keyboard_alone_joins_and_wins(visitor, connect):
     for number, move in enumerate(winning_moves()):
         await wait_for_table(page)
         await expect_moves(page, number)
+        if move == "redeal":
+            await page.wait_for_timeout(REDEAL_PAUSE_MS)
         if move in ("draw", "redeal"):
             await page.keyboard.press("d")
         for name in move.split("+") if move not in ("draw", "redeal") else ():

@@ -1,7 +1,7 @@
 import pytest
 
 from pyramid_race.protocol.errors import Code
-from pyramid_race.protocol.requests import Resign, Start
+from pyramid_race.protocol.requests import AddBot, Rematch, Resign, Start, Stop
 from pyramid_race.refusals import IllegalMove
 from tests.games import LOSS
 from tests.rooms.harness import denied
@@ -164,3 +164,14 @@ def test_after_a_crash_the_clock_goes_on_from_the_last_move(race):
     table.wait(2000)
     table.restart(crash=True)
     assert table.room.clock.read(table.now) == 5000
+
+
+def test_a_rematch_is_to_be_asked_for_again_while_bots_are_played_out(lobby):
+    table = lobby("Ada")
+    table.ask("Ada", AddBot())
+    table.start()
+    table.resign("Ada")
+    table.ask("Ada", Stop(table.race.id, play_out=True))  # the bot has no plan yet
+    with denied(Code.WRONG_PHASE) as refusal:
+        table.ask("Ada", Rematch(table.race.id))
+    assert refusal.value.retry_ms

@@ -294,10 +294,15 @@ class Conversation:
             self._later(refused.retry_ms, self._resend_moves)
 
     def _resend_moves(self) -> None:
+        """A second's worth at a time. More could be taken for a flood, at every try."""
         self._holding_moves = False
-        if self.own and self.online:
-            for request in self.own.unanswered:
+        if self.own and self.online and self.welcome:
+            unanswered, most = list(self.own.unanswered), self.welcome.limits.messages_per_second
+            for request in unanswered[:most]:
                 self._wire.send(request)
+            if len(unanswered) > most:
+                self._holding_moves = True
+                self._later(1000, self._resend_moves)
 
     def _drop_game(self) -> None:
         own, self.own = self.own, None

@@ -66,7 +66,8 @@ def _rematch(room: Room, player: str, request: requests.Rematch, now: int) -> No
     if state.race is None or state.race.id != request.race:
         raise Denied(Code.WRONG_RACE, "that is not this room's last race")
     if state.live_race or state.between_rounds:
-        raise Denied(Code.WRONG_PHASE, "the race is not over yet")
+        retry_ms = racing.PAUSED_RETRY_MS if room.scripts.playing_out else None
+        raise Denied(Code.WRONG_PHASE, "the race is not over yet", retry_ms)
     if player == state.host:
         host_commands.move_on(room)
     elif state.options.start_by == "host":

@@ -50,6 +50,7 @@ class Room:
     """
 
     __slots__ = (
+        "__weakref__",
         "absent_since",
         "check_absence_at",
         "clock",
