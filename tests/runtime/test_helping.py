@@ -114,3 +114,15 @@ async def test_a_ghosts_moves_stay_in_its_record_and_are_read_again_after_a_rest
     bo.ask(Ready(), wait=2000)
     bo.resign()
     assert [line.status for line in bo.last(Results).standings] == ["won", "resigned"]
+
+
+async def test_a_freeze_that_is_noticed_as_a_bots_plan_arrives_fails_no_room(fake):
+    [ada] = await fake.lobby("Ada")
+    ada.ask(AddBot())
+    ada.ask(Start(), wait=0)
+    clock = fake.services.clock
+    running = clock.real_ms = clock.now_ms
+    fake.manager.freeze_watch.beat()
+    clock.now_ms = clock.real_ms = lambda: running() + 60_000
+    fake.wait(1000)
+    assert fake.manager.rooms[CODE].life == "running"

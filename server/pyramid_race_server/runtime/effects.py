@@ -108,7 +108,8 @@ class RoomEffects:
         assert race and level
 
         def wanted() -> bool:
-            return room.scripts is scripts and not self._stopped
+            # A freeze that is noticed just as a plan arrives has the same bot planned again.
+            return room.scripts is scripts and seat in scripts.unplanned and not self._stopped
 
         def planned(plan: Plan) -> None:
             self._planning = False
