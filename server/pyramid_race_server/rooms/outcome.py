@@ -1,7 +1,5 @@
 """What a finished race comes to: standings, the series' totals, and the record."""
 
-from datetime import UTC, datetime
-
 from msgspec import Struct
 
 from pyramid_race.deals import commitment
@@ -9,6 +7,7 @@ from pyramid_race.protocol import updates
 from pyramid_race.protocol.answers import tag_of
 from pyramid_race.protocol.options import Options
 from pyramid_race.record import Record, RecordedRacer, version_for
+from pyramid_race.report import iso_time
 from pyramid_race.rules import Preset
 from pyramid_race.scoring import Entry, Standing, rank
 from pyramid_race_server.rooms import series
@@ -98,7 +97,7 @@ def finished_race(room: Room, race: Race, wall_time: float) -> FinishedRace:
     record = Record(
         version=version_for(racers, retry=options.retry),
         id=race.id,
-        finished_at=datetime.fromtimestamp(wall_time, UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        finished_at=iso_time(wall_time),
         rules=options.rules,
         time_limit=options.time_limit,
         finish_window=options.finish_window,
@@ -116,7 +115,7 @@ def finished_race(room: Room, race: Race, wall_time: float) -> FinishedRace:
         duration_ms=race.time_ms,
         racers=racers,
         standings=standings(room, race),
-        deals=None if race.chosen_deal else race.deal.kind,
+        deals=race.deal_kind,
         retry=options.retry,
         hints=options.hints,
     )

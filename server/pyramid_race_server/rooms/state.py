@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pyramid_race.deals import Deal
+from pyramid_race.deals import Deal, DealKind
 from pyramid_race.game import Game
 from pyramid_race.move_log import TimedMove
 from pyramid_race.protocol.options import Level, Options
@@ -103,6 +103,11 @@ class Race(Struct, dict=True):
     @property
     def ends_ms(self) -> int:
         return self.limit_ms if self.window_ends_ms is None else self.window_ends_ms
+
+    @property
+    def deal_kind(self) -> DealKind | None:
+        """As its racers are told: nothing is promised of a deal that the host chose."""
+        return None if self.chosen_deal else self.deal.kind
 
     def end_game(self, seat: int, status: RacerStatus) -> None:
         self.racers[seat].status = status

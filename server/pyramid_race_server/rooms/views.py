@@ -146,7 +146,7 @@ def race(room: Room, race: Race, racers: list[updates.Racer]) -> updates.Race:
         rated=race.rated,
         daily=room.state.day,
         racers=racers,
-        deals=None if race.chosen_deal else race.deal.kind,
+        deals=race.deal_kind,
         unrated=race.unrated,
         advancing=race.advancing,
     )

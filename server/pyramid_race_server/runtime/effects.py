@@ -116,8 +116,9 @@ class RoomEffects:
             self._step(lambda now: racing.plan(room, seat, plan, now) if wanted() else None)
 
         self._planning = True
-        kind = None if race.chosen_deal else race.deal.kind
-        self._services.bots.plan(BotGame(level, race.runs[seat].game, kind), wanted, planned)
+        self._services.bots.plan(
+            BotGame(level, race.runs[seat].game, race.deal_kind), wanted, planned
+        )
 
     def _found(self, order: DealOrder, deal: Deal) -> None:
         self._deal.ended()

@@ -79,9 +79,8 @@ class RoomCosts:
     def _race(self) -> float:
         room, members = self._room, self._room.state.members
         seated = [members[player] for player in room.state.seats.values()]
-        bots = sum(member.level is not None for member in seated)
         ghost_moves = sum(len(room.moves_of(member.ghost)) for member in seated if member.ghost)
-        return costs.race(len(seated), bots, ghost_moves, self._lines)
+        return costs.race(len(seated), room.state.bots, ghost_moves, self._lines)
 
     @property
     def _is_nearly_full(self) -> bool:

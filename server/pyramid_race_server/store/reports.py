@@ -27,6 +27,7 @@ from pyramid_race_server.store.database import (
 from pyramid_race_server.store.entries import RaceResult
 from pyramid_race_server.store.event_schema import club_events, report_names, report_rounds, reports
 from pyramid_race_server.store.paging import PAGE, next_bookmark, read_bookmark
+from pyramid_race_server.store.player_locks import LOCK_PLAYERS
 from pyramid_race_server.store.schema import players, races, seats
 
 _Names: TypeAlias = dict[int, tuple[str, str]]
@@ -63,9 +64,6 @@ _HOSTED = Statement(
     )
     .order_by(reports.c.finished.desc(), reports.c.id.desc())
     .limit(PAGE + 1)
-)
-_LOCK_PLAYERS = Statement(
-    select(players.c.id).where(among(players.c.id, "ids")).order_by(players.c.id).with_for_update()
 )
 _KEEP_PLAYER = Statement(
     update(players).where(players.c.id == bindparam("player")).values(expires=null())
@@ -157,7 +155,7 @@ def count_in_club(transaction: Transaction, id: str, club: str, host: str, now: 
     """For the event that a room played just before it became a club."""
     if found := _read(transaction, id):
         report, names = found
-        known = transaction.column(_LOCK_PLAYERS, ids=[player for player, _ in names.values()])
+        known = transaction.column(LOCK_PLAYERS, ids=[player for player, _ in names.values()])
         names = {index: who for index, who in names.items() if who[0] in known}
         if transaction.row(_TITLE, report=id) is None:
             _store(transaction, report, names, host, now)
@@ -192,7 +190,7 @@ def _report_of(
     record, options = race.record, state.options
     behind = [state.ghosts.get(total.player, total.player) for total in state.totals]
     # Whoever is no longer there was deleted meanwhile, and stays anonymous.
-    known = set(transaction.column(_LOCK_PLAYERS, ids=list(filter(None, behind))))
+    known = set(transaction.column(LOCK_PLAYERS, ids=list(filter(None, behind))))
     players_too = known.union(race.players.values())  # unlike the server's own bots
     # A series or a knockout parts all ties, so that one wins. In a single race, equals share.
     single = options.rounds == 1 and options.format != "knockout"

@@ -3,15 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-from sqlalchemy import select
-
 from pyramid_race.scoring import Standing
 from pyramid_race_server.rooms.outcome import FinishedRace
 from pyramid_race_server.store import daily, profiles, ratings, reports
-from pyramid_race_server.store.database import Statement, Transaction, among, insert_new
+from pyramid_race_server.store.database import Transaction, insert_new
 from pyramid_race_server.store.entries import RaceResult
+from pyramid_race_server.store.player_locks import LOCK_PLAYERS
 from pyramid_race_server.store.races import pack, with_names
-from pyramid_race_server.store.schema import players, races, seats
+from pyramid_race_server.store.schema import races, seats
 
 SUBSCRIBERS: tuple[Callable[[Transaction, RaceResult], None], ...] = (
     ratings.on_race_finished,
@@ -23,10 +22,6 @@ SUBSCRIBERS: tuple[Callable[[Transaction, RaceResult], None], ...] = (
 
 _ADD_RACE = insert_new(races)
 _ADD_SEAT = insert_new(seats)
-# The lock puts a player's results, and their deletion, in one order across all nodes.
-_LOCK_PLAYERS = Statement(
-    select(players.c.id).where(among(players.c.id, "ids")).order_by(players.c.id).with_for_update()
-)
 
 
 def store_result(transaction: Transaction, finished: FinishedRace) -> None:
@@ -34,7 +29,7 @@ def store_result(transaction: Transaction, finished: FinishedRace) -> None:
     if not _add_race(transaction, finished):
         return
     # A player who is no longer there was deleted during the race, and stays anonymous.
-    known = set(transaction.column(_LOCK_PLAYERS, ids=list(finished.players.values())))
+    known = set(transaction.column(LOCK_PLAYERS, ids=list(finished.players.values())))
     result, rows = RaceResult(finished, {}), []
     for standing in finished.record.standings:
         if (player := finished.players.get(standing.seat, "")) in known:
