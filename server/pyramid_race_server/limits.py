@@ -10,7 +10,14 @@ MINUTE_MS = 60_000
 HOUR_MS = 3_600_000
 PLAYERS_AN_ADDRESS = 150  # an address may do the work of this many players
 SHARES = 20  # a player may use this fraction of what their address may
+# Of what is held and given back, they may hold this fraction: a program may run many rooms.
+HELD_SHARES = 5
 _BUCKETS_KEPT = 50_000
+
+
+def _share(count: int, shares: int) -> int:
+    """A limit that is small already is not divided."""
+    return max(count // shares, min(count, 10))
 
 
 class TokenBucket:
@@ -80,7 +87,7 @@ class Quota:
 
     @classmethod
     def hourly(cls, what: str, count: int) -> "Quota":
-        share = count and max(count / SHARES, min(count, 10))
+        share = _share(count, SHARES)
         return cls(what, _Buckets(count, HOUR_MS, count), _Buckets(share, HOUR_MS, share))
 
     def check(self, address: str, now: int, player: str | None = None, cost: float = 1) -> None:
@@ -104,25 +111,25 @@ class Quota:
 
 
 class Tally:
-    """How many of something each address holds just now. A `most` of 0 is no limit."""
+    """How many of something each address or player holds just now. A `most` of 0 is no limit."""
 
     def __init__(self, most: int) -> None:
         self.total = 0
         self._most = most
         self._held: Counter[str] = Counter()
 
-    def is_full(self, address: str) -> bool:
-        return 0 < self._most <= self._held[address]
+    def is_full(self, holder: str) -> bool:
+        return 0 < self._most <= self._held[holder]
 
-    def add(self, address: str) -> None:
+    def add(self, holder: str) -> None:
         self.total += 1
-        self._held[address] += 1
+        self._held[holder] += 1
 
-    def remove(self, address: str) -> None:
+    def remove(self, holder: str) -> None:
         self.total -= 1
-        self._held[address] -= 1
-        if not self._held[address]:
-            del self._held[address]
+        self._held[holder] -= 1
+        if not self._held[holder]:
+            del self._held[holder]
 
 
 class Limits:
@@ -131,6 +138,7 @@ class Limits:
         # Sockets include page loads, of which a browser makes several at once.
         self.sockets = Tally(4 * settings.max_per_address)
         self.connections = Tally(settings.max_per_address)
+        self._connections_a_player = _share(settings.max_per_address, HELD_SHARES)
         self.guesses = Quota.hourly("wrong codes", settings.guesses_per_hour * per_address)
         self.downloads = Quota.hourly("downloads", settings.downloads_per_hour * per_address)
         work, chat = settings.work_per_minute, settings.chat_per_minute
@@ -144,27 +152,38 @@ class Limits:
         self.chat = Quota(
             "chat lines and new names", no_limit, _Buckets(chat, MINUTE_MS, chat // 3)
         )
-        self._rooms = Tally(settings.max_rooms_per_address * per_address)
+        rooms = settings.max_rooms_per_address * per_address
+        self._rooms, self._own_rooms = Tally(rooms), Tally(_share(rooms, HELD_SHARES))
         self._new_rooms = Quota.hourly("new rooms", settings.new_rooms_per_hour * per_address)
         new_players = settings.new_players_per_address * per_address
         self._new_players = Quota.hourly("new players", new_players)
         self._all_new_players = Quota.hourly("new players", settings.new_players_per_hour)
-        self._openers: dict[str, str] = {}
+        self._openers: dict[str, tuple[str, str]] = {}
 
     def take_new_player(self, address: str, now: int) -> None:
         self._new_players.take(address, now)
         self._all_new_players.take("", now)
 
+    def check_connections(self, held: int) -> None:
+        """Raises Denied if a player who holds this many may not open another."""
+        if 0 < self._connections_a_player <= held:
+            raise Denied(Code.TOO_MANY, "you have too many connections open")
+
     def take_new_room(self, address: str, now: int, player: str) -> None:
+        if self._own_rooms.is_full(player):
+            raise Denied(Code.TOO_MANY, "you have too many rooms open")
         if self._rooms.is_full(address):
             raise Denied(Code.TOO_MANY, "your address has too many rooms open")
         self._new_rooms.take(address, now, player)
 
-    def room_opened(self, code: str, address: str) -> None:
+    def room_opened(self, code: str, address: str, player: str) -> None:
         if code not in self._openers:
-            self._openers[code] = address
+            self._openers[code] = (address, player)
             self._rooms.add(address)
+            self._own_rooms.add(player)
 
     def room_gone(self, code: str) -> None:
         if code in self._openers:
-            self._rooms.remove(self._openers.pop(code))
+            address, player = self._openers.pop(code)
+            self._rooms.remove(address)
+            self._own_rooms.remove(player)

@@ -30,6 +30,24 @@ async def test_quick_match_pairs_across_nodes_and_forgets_who_left(server, conne
     assert len(ada.view.room.seats) == 2
 
 
+async def test_a_rated_race_keeps_its_racer_from_the_queue_on_every_node(server, connect):
+    ada, bea = await connect("Ada"), await connect("Bea")
+    for each in (ada, bea):
+        await each.request(requests.Queue())
+    await matched(ada, bea)
+    code, player = ada.view.room.code, ada.welcome.player.id
+    tabs = [await connect(None, node.url, token=ada.token) for node in server.nodes]
+    for tab in tabs:
+        with denied("in_rated_race"):
+            await tab.request(requests.Queue())
+    await ada.close()
+    (owner,) = (node for node in server.nodes if code in node.manager.rooms)
+    await eventually(lambda: owner.manager.rooms[code].identity_of(player) is None)
+    elsewhere = tabs[server.nodes.index(owner) - 1]
+    await elsewhere.request(requests.Queue())
+    assert (elsewhere.view.room.code, elsewhere.queued) == (code, None)
+
+
 async def test_tickets_follow_the_matchmaker_to_another_node(server, connect):
     first, second, third = server.nodes
     ada, bea = await connect("Ada", second.url), await connect("Bea", third.url)

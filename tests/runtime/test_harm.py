@@ -4,8 +4,8 @@ import pytest
 
 from pyramid_race.protocol.answers import Error, Ok
 from pyramid_race.protocol.errors import Code
-from pyramid_race.protocol.requests import AddBot, Ready, Say, SetTeam, Start, Stop
-from pyramid_race.protocol.updates import Clock, Moved, Race, Removed, Results, Room
+from pyramid_race.protocol.requests import AddBot, Move, Ready, Say, SetTeam, Start, Stop
+from pyramid_race.protocol.updates import Clock, Moved, Race, Refused, Removed, Results, Room
 from pyramid_race_server.runtime.room_journal import RoomJournal
 from pyramid_race_server.runtime.runner import RoomRunner
 from tests.games import WIN
@@ -48,6 +48,19 @@ async def test_a_request_gets_one_answer_if_its_room_fails_before_or_after_it(
     fake.expected_failures = 1
     ada.ask(Stop("no such race", ref=1))
     assert [error.ref for error in ada.all(Error)] == [1]
+
+
+@pytest.mark.parametrize("repeated", [False, True])
+async def test_a_winning_move_gets_one_answer_if_its_room_fails_after_it(
+    fake, monkeypatch, repeated
+):
+    ada, _ = await fake.race("Ada", "Bo")
+    ada.play(*WIN.moves[: None if repeated else -1])
+    monkeypatch.setattr(RoomRunner, "_settle", None)
+    fake.expected_failures = 1
+    ada.ask(Move(ada.last(Race).id, len(WIN.moves), WIN.moves[-1], ref=1))
+    answers = [type(each) for each in ada.all(Moved | Refused) if each.ref == 1]
+    assert answers == [Moved if repeated else Refused]
 
 
 def start_and_stop(host, times, wait):

@@ -11,6 +11,7 @@ from pyramid_race.protocol.options import Changes
 from pyramid_race.protocol.requests import AddBot, Configure, Ready, Say, Start, Stop
 from pyramid_race.protocol.updates import Chat, Clock, OwnGame, Race, Removed, Results, Room
 from pyramid_race_server.rooms import factories
+from pyramid_race_server.runtime.connection import Identity
 from pyramid_race_server.runtime.notices import Banned, Forgotten, Notice, Renamed
 from tests.rooms.harness import denied
 from tests.runtime.harness import CODE
@@ -151,7 +152,8 @@ async def test_a_check_for_members_only_hides_the_room_from_others(fake):
 
 async def test_a_room_counts_against_its_opener_until_it_sleeps(fake):
     fake.boot(max_rooms_per_address=1)
-    await fake.run(fake.manager.open(factories.lobby("Ada", Changes()), opener="an address"))
+    ada = Identity("Ada", "Ada", address="an address")
+    await fake.run(fake.manager.open(factories.lobby("Ada", Changes()), opener=ada))
     with denied(Code.TOO_MANY):
         fake.services.limits.take_new_room("an address", 0, "Ada")
     fake.wait(11_000)

@@ -141,6 +141,24 @@ async def test_rooms_are_limited_while_in_use(raw, code):
     assert await second.code_of("create") is None
 
 
+@limited(max_rooms_per_address=60)
+async def test_one_player_holds_only_a_share_of_their_address_s_rooms(raw):
+    tabs = [await raw()]
+    tabs += [await raw(token=tabs[0].welcome["token"]) for _ in range(12)]
+    assert [await tab.code_of("create") for tab in tabs] == [None] * 12 + ["too_many"]
+    assert await (await raw()).code_of("create") is None
+    await tabs[0].ask("leave")
+    assert await tabs[-1].code_of("create") is None
+
+
+@limited(max_per_address=60)
+async def test_one_player_holds_only_a_share_of_their_address_s_connections(raw):
+    token = (await raw()).welcome["token"]
+    codes = [await (await raw(None)).code_of("hello", token=token) for _ in range(12)]
+    assert codes == [None] * 11 + ["too_many"]
+    assert await (await raw(None)).code_of("hello") is None
+
+
 @limited(guesses_per_hour=3)
 async def test_guessing_at_invites_stops_but_members_still_get_back(connect, raw):
     (host,) = await lobby_of(connect, 1)

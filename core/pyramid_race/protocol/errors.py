@@ -38,6 +38,7 @@ class Code(StrEnum):
     NOT_SEATED = "not_seated"
     NO_RACERS = "no_racers"
     WRONG_PHASE = "wrong_phase"
+    IN_RATED_RACE = "in_rated_race"
     TOO_MANY_BOTS = "too_many_bots"
     HINTS_OFF = "hints_off"
     CHAT_OFF = "chat_off"

@@ -169,6 +169,8 @@ class RelayServer(Link[wire.DownItem, wire.UpItem]):
                 reply.code = await manager.open(question.spec)
             case wire.CloseRoom():
                 await manager.close_room(question.code)
+            case wire.Inspect() if question.rated_racer:
+                reply.rated_game = await manager.rated_game_of(question.rated_racer)
             case wire.Inspect():
                 reply.rooms = await manager.inspect()
             case wire.CatchUp():

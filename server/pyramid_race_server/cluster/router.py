@@ -22,14 +22,17 @@ from pyramid_race_server.matchmaking.listings import Listings
 from pyramid_race_server.matchmaking.matchmaker import Matchmaker
 from pyramid_race_server.rooms.factories import RoomSpec
 from pyramid_race_server.rooms.views import RoomCard
-from pyramid_race_server.runtime.connection import Connection
+from pyramid_race_server.runtime.connection import Connection, Identity
 from pyramid_race_server.runtime.manager import RoomManager
 from pyramid_race_server.runtime.notices import Notice, Renamed
+from pyramid_race_server.runtime.router import RatedGame
 from pyramid_race_server.runtime.runner import Hold, RoomRunner
 from pyramid_race_server.services import Services
 from pyramid_race_server.tasks import Tasks
 
 log = logging.getLogger(__name__)
+
+_PEER_SECONDS = 1.0
 
 
 class ClusterRouter:
@@ -111,7 +114,9 @@ class ClusterRouter:
         with suppress(*REDIS_TROUBLE):
             await self._membership.redis.aclose()
 
-    async def open(self, spec: RoomSpec, code: str | None = None, opener: str | None = None) -> str:
+    async def open(
+        self, spec: RoomSpec, code: str | None = None, opener: Identity | None = None
+    ) -> str:
         return await self._manager.open(spec, code, opener)
 
     async def check(self, code: str, player: str, *, members_only: bool = False) -> None:
@@ -128,6 +133,17 @@ class ClusterRouter:
             if card := (await self.links.to(there.node).call(question)).card:
                 return card
             raise out_of_reach() from None  # a node of the first release has no cards
+
+    async def rated_game_of(self, player: str) -> RatedGame | None:
+        async def ask(peer: str) -> RatedGame | None:
+            # A node in trouble must not keep everyone else from the queue.
+            with suppress(Denied, TimeoutError):
+                async with asyncio.timeout(_PEER_SECONDS):
+                    return (await self.links.to(peer).call(wire.Inspect(player))).rated_game
+            return None
+
+        games = await asyncio.gather(*(ask(n) for n in self.leases.nodes if n != self.node))
+        return next(filter(None, games), None) or await self._manager.rated_game_of(player)
 
     async def enter(self, code: str, connection: Connection, *, watch: bool, resume: bool) -> None:
         relay = self._relay_of(connection)

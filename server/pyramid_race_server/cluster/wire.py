@@ -15,6 +15,7 @@ from pyramid_race.rules import Preset
 from pyramid_race_server.rooms.factories import RoomSpec
 from pyramid_race_server.rooms.views import RoomCard
 from pyramid_race_server.runtime.connection import Identity
+from pyramid_race_server.runtime.router import RatedGame
 
 
 class _Item(Struct, array_like=True):
@@ -70,7 +71,9 @@ class CloseRoom(_Item, tag=8):
 
 
 class Inspect(_Item, tag=9):
-    pass
+    """With `rated_racer`, it asks only for that player's rated game."""
+
+    rated_racer: str = ""
 
 
 class CatchUp(_Item, tag=10):
@@ -93,6 +96,7 @@ class Reply(_Item, tag=12):
     code: str = ""
     rooms: list[InspectedRoom] = []
     card: RoomCard | None = None
+    rated_game: RatedGame | None = None
 
 
 class Deliver(_Item, tag=13):

@@ -38,6 +38,17 @@ def _check_welcome(room: Room, player: str, even_if_locked: bool) -> None:
         raise Denied(Code.LOCKED, "this room is locked")
 
 
+def has_rated_game(room: Room, player: str) -> bool:
+    """Whether theirs is under way here, or about to begin."""
+    state = room.state
+    if player not in state.members:
+        return False
+    if race := state.live_race:
+        return race.rated and state.is_racing(player)
+    seated = state.members[player].seat is not None
+    return state.phase == "lobby" and seated and room.mode.is_rated(state)
+
+
 def arrive(room: Room, player: str, name: str, *, bot: bool, watch: bool, now: int) -> None:
     state = room.state
     room.names[player], room.last_used, room.expects_someone_until = name, now, None

@@ -40,7 +40,6 @@ class RoomCard(Struct, frozen=True, kw_only=True):
     locked: bool
     options: Options
     report: str | None  # of the last race, once that is over
-    rated_racers: list[str]  # who has a rated game here, under way or about to begin
 
 
 def spectators_sight(race: Race) -> Sight:
@@ -284,7 +283,6 @@ def reveal(room: Room, race: Race) -> updates.Reveal | None:
 
 def card(room: Room) -> RoomCard:
     state, race = room.state, room.state.race
-    rated = race.rated if state.live_race and race else room.mode.is_rated(state)
     return RoomCard(
         kind=state.kind,
         phase=state.phase,
@@ -295,11 +293,6 @@ def card(room: Room) -> RoomCard:
         locked=state.admitted is not None,
         options=state.options,
         report=outcome.report_id(room, race) if race and race.ending else None,
-        rated_racers=[
-            player
-            for player in (state.seats.values() if rated else ())
-            if state.phase == "lobby" or state.is_racing(player)
-        ],
     )
 
 

@@ -12,7 +12,7 @@ from pyramid_race_server.rooms import seating, views
 from pyramid_race_server.rooms.factories import RoomSpec
 from pyramid_race_server.rooms.modes import no_such_room
 from pyramid_race_server.rooms.room import TAKEOVER_RESUME_MS, Room
-from pyramid_race_server.runtime.connection import Connection, not_in_room, refusal
+from pyramid_race_server.runtime.connection import Connection, Identity, not_in_room, refusal
 from pyramid_race_server.runtime.effects import ListRoom
 from pyramid_race_server.runtime.freeze_watch import FreezeWatch
 from pyramid_race_server.runtime.group_commit import GroupCommit
@@ -20,6 +20,7 @@ from pyramid_race_server.runtime.loading import load_rooms
 from pyramid_race_server.runtime.notices import Banned, ClubChanged, Forgotten, Notice, Renamed
 from pyramid_race_server.runtime.ownership import Ownership
 from pyramid_race_server.runtime.room_journal import RoomJournal
+from pyramid_race_server.runtime.router import RatedGame
 from pyramid_race_server.runtime.runner import Hold, RoomRunner
 from pyramid_race_server.services import Services
 from pyramid_race_server.store.async_store import unavailable
@@ -68,14 +69,16 @@ class RoomManager:
             runner.stop()
         self.commits.close()
 
-    async def open(self, spec: RoomSpec, code: str | None = None, opener: str | None = None) -> str:
+    async def open(
+        self, spec: RoomSpec, code: str | None = None, opener: Identity | None = None
+    ) -> str:
         while True:
             if denied := self._no_space(spec):
                 raise denied
             candidate = code or new_code(self._services.random)
             if await self._create(spec, candidate) or code:
                 if opener is not None and candidate in self.rooms:
-                    self._services.limits.room_opened(candidate, opener)
+                    self._services.limits.room_opened(candidate, opener.address, opener.player)
                 return candidate
 
     async def check(self, code: str, player: str, *, members_only: bool = False) -> None:
@@ -86,6 +89,12 @@ class RoomManager:
 
     async def describe(self, code: str) -> views.RoomCard:
         return views.card((await self.find(code)).room)
+
+    async def rated_game_of(self, player: str) -> RatedGame | None:
+        for code, runner in self.rooms.items():
+            if runner.life != "ending" and seating.has_rated_game(runner.room, player):
+                return RatedGame(code, runner.identity_of(player))
+        return None
 
     async def enter(self, code: str, connection: Connection, *, watch: bool, resume: bool) -> None:
         runner = await self.find(code)

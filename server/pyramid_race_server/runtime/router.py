@@ -2,11 +2,18 @@
 
 from typing import Protocol
 
+from msgspec import Struct
+
 from pyramid_race.protocol import answers, requests
 from pyramid_race_server.rooms.factories import RoomSpec
 from pyramid_race_server.rooms.views import RoomCard
-from pyramid_race_server.runtime.connection import Connection
+from pyramid_race_server.runtime.connection import Connection, Identity
 from pyramid_race_server.runtime.notices import Notice
+
+
+class RatedGame(Struct, frozen=True):
+    room: str
+    played_by: Identity | None  # None while the player is not connected to the room
 
 
 class RoomRouter(Protocol):
@@ -24,16 +31,21 @@ class RoomRouter(Protocol):
 
     async def close(self) -> None: ...
 
-    async def open(self, spec: RoomSpec, code: str | None = None, opener: str | None = None) -> str:
+    async def open(
+        self, spec: RoomSpec, code: str | None = None, opener: Identity | None = None
+    ) -> str:
         """Returns the room's code once it is stored. With `code`, that room may already exist.
 
-        The room counts against the limits of the address `opener`.
+        The room counts against the limits of `opener` and their address.
         """
 
     async def check(self, code: str, player: str, *, members_only: bool = False) -> None:
         """Raises Denied where `enter` would, so that a mistyped code forfeits no race."""
 
     async def describe(self, code: str) -> RoomCard: ...
+
+    async def rated_game_of(self, player: str) -> RatedGame | None:
+        """The one that is under way or about to begin, in whichever room."""
 
     async def enter(self, code: str, connection: Connection, *, watch: bool, resume: bool) -> None:
         """Returns once the snapshot is sent."""

@@ -15,6 +15,7 @@ from pyramid_race_server.rooms.room import Room
 from pyramid_race_server.runtime.broadcaster import Broadcaster
 from pyramid_race_server.runtime.connection import (
     Connection,
+    Identity,
     OutgoingMessage,
     not_in_room,
     refusal,
@@ -93,6 +94,11 @@ class RoomRunner:
         """Does whatever is due."""
         self._step(lambda now: None)
 
+    def identity_of(self, player: str) -> Identity | None:
+        """That of the player's connection to this room, if they have one."""
+        connection = self._broadcaster.connections.get(player)
+        return connection.identity if connection else None
+
     def check_entry(self, player: str, *, screen: bool = False) -> None:
         """Raises Denied unless the player can enter now."""
         self._now_ms()  # see `_step`
@@ -156,17 +162,13 @@ class RoomRunner:
             return
         identity = connection.identity
         if self._broadcaster.connections.get(identity.viewer) is not connection:
-            self._requests.refuse(connection, request, not_in_room())
+            self._refuse(connection, request, not_in_room())
         elif identity.screen and not isinstance(request, OPEN_TO_SCREENS):
-            self._requests.refuse(
-                connection, request, Denied(Code.FORBIDDEN, "a screen only shows")
-            )
+            self._refuse(connection, request, Denied(Code.FORBIDDEN, "a screen only shows"))
         elif isinstance(request, requests.Move):
             self._move(connection, request, now)
         else:
             self._request(connection, request)
-            return
-        self._guard_answer(connection, request)
 
     def rename(self, player: str, name: str) -> None:
         """An empty name is a deleted player's, who also leaves."""
@@ -329,13 +331,19 @@ class RoomRunner:
 
     def _move(self, connection: Connection, move: requests.Move, now: int) -> None:
         """Only a game's last move can change a deadline, so only that takes a whole step."""
+        answered = False
         try:
-            if self._requests.move(connection, move, now):
+            is_over = self._requests.move(connection, move, now)
+            answered = True
+            self._guard_answer(connection, move)
+            if is_over:
                 self.advance()
             elif self.room.fresh and self._broadcaster.note_move(self.room.fresh.pop()):
                 self._plan_tick(now)
         except Exception:
             self._fail()
+        if not answered:
+            self._guard_answer(connection, move)
 
     def _request(self, connection: Connection, request: requests.RoomRequest) -> None:
         answered = False
@@ -355,6 +363,10 @@ class RoomRunner:
         self._step(carry_out)
         if not answered:
             self._guard_answer(connection, request)
+
+    def _refuse(self, connection: Connection, request: requests.RoomRequest, why: Denied) -> None:
+        self._requests.refuse(connection, request, why)
+        self._guard_answer(connection, request)
 
     def _guard_answer(self, connection: Connection, request: requests.RoomRequest) -> None:
         """Refuses the request if the room is lost before its answer has left."""

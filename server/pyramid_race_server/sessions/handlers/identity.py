@@ -33,6 +33,8 @@ async def hello(session: Session, request: requests.Hello) -> answers.Welcome:
         raise Denied(Code.NO_SUCH_PLAYER, "this server does not know that player")
     if not session.registry.has_space_for(known.id if known else None):
         raise Denied(Code.SERVER_FULL, "the server is full; try again in a while")
+    if known:
+        services.limits.check_connections(len(session.registry.by_player.get(known.id, ())))
     account, token = (known, token) if known else await _enrol(session, name, request.bot)
     if account.banned:
         session.refuse(request, _banned())

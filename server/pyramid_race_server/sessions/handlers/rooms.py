@@ -5,6 +5,7 @@ from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.invites import ALPHABET, CODE_LENGTH, clean_code
 from pyramid_race_server.rooms import factories
 from pyramid_race_server.rooms.modes import no_such_room
+from pyramid_race_server.runtime.router import RatedGame
 from pyramid_race_server.sessions.handlers import queries
 from pyramid_race_server.sessions.session import TRY_AGAIN_LATER, Session
 
@@ -60,8 +61,11 @@ async def queue(session: Session, request: requests.Queue) -> None:
         )
         await session.enter_room(await open_room(session, spec))
         return
-    await _check_not_racing_elsewhere(session)
     rating = await store.call(store.ratings.of, identity.player, request.preset)
+    game = await session.router.rated_game_of(identity.player)
+    if game and game.played_by != identity:
+        await _return_to(session, game)
+        return
     await session.leave_room()
     await session.queue.join(session, request.preset, rating)
 
@@ -71,21 +75,17 @@ async def unqueue(session: Session, _: requests.Unqueue) -> None:
 
 
 async def open_room(session: Session, spec: factories.RoomSpec, code: str | None = None) -> str:
-    address, services = session.transport.address, session.services
-    services.limits.take_new_room(address, services.clock.now_ms(), session.identity.player)
-    return await session.router.open(spec, code, address)
+    identity, services = session.identity, session.services
+    services.limits.take_new_room(identity.address, services.clock.now_ms(), identity.player)
+    return await session.router.open(spec, code, identity)
 
 
-async def _check_not_racing_elsewhere(session: Session) -> None:
-    player = session.identity.player
-    codes = {other.room_code for other in session.registry.by_player[player]} - {session.room_code}
-    for code in filter(None, codes):
-        try:
-            card = await session.router.describe(code)
-        except Denied:  # that room has gone
-            continue
-        if player in card.rated_racers:
-            raise Denied(Code.WRONG_PHASE, "you are in a rated race in another tab")
+async def _return_to(session: Session, game: RatedGame) -> None:
+    """A client that was cut off just as it was matched queues again, and must not lose by it."""
+    tab = session.identity.instance
+    if game.played_by and (not tab or game.played_by.instance != tab):
+        raise Denied(Code.IN_RATED_RACE, "you are in a rated race in another tab")
+    await session.enter_room(game.room, resume=True)
 
 
 def _defer(session: Session) -> None:
