@@ -64,6 +64,19 @@ class Ledger:
                 self._apply(append)
             for finished in append.finished:
                 self._world.audit.race_stored(finished, append.room)
+        self._check_one_rated_race()
+
+    def _check_one_rated_race(self):
+        """A room that failed, or was claimed elsewhere, holds nobody back."""
+        rated = [
+            racer.player
+            for code, state in self.rooms.items()
+            if state.live_race and state.race.rated and code not in self._world.lost_rooms
+            for racer in state.race.racers.values()
+            if racer.status == "racing"
+        ]
+        if len(rated) > len(set(rated)):
+            self._violate("one rated race at a time", f"{sorted(rated)} are in rated races")
 
     def _apply(self, append):
         self._next[append.room] = append.first + len(append.events)

@@ -32,6 +32,8 @@ def act(world, tab):
         return
     if tab.screen:
         _show(world, tab, view)
+    elif view and view.room.kind == "quick" and world.chance(0.05):
+        _queue_in_a_new_tab(world, tab)
     elif view and world.excerpts and world.chance(0.08):
         world.random.choice((_get_table, _follow, _follow, _open_screen))(world, tab)
     elif view and world.events and world.chance(0.15 if view.room.host == tab.player else 0.01):
@@ -252,6 +254,14 @@ def _second_tab(world, tab):
     tab.person.open_tab(world).join(code)
     if world.chance(0.5):
         tab.close()  # a reload
+
+
+def _queue_in_a_new_tab(world, tab):
+    if len(tab.person.tabs) < 3:
+        world.seen["queued in a new tab"] += 1
+        tab.person.open_tab(world).ask(requests.Queue())
+    if world.chance(0.5):
+        tab.close()
 
 
 def _operate(world, tab):

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from pyramid_race.layout import DECK_SIZE
 from pyramid_race_client.sdk.conversation import Conversation
-from pyramid_race_server.rooms import outcome, racing, series, views
+from pyramid_race_server.rooms import outcome, racing, seating, series, views
 from pyramid_race_server.rooms.lists import Ranking
 from pyramid_race_server.rooms.room import Room
 from pyramid_race_server.runtime.group_commit import GroupCommit
@@ -115,6 +115,10 @@ def let_anyone_host_a_club(patch):
     patch(Room, "may_host", lambda self, player: True)
 
 
+def forget_rated_games(patch):
+    patch(seating, "has_rated_game", lambda room, player: False)
+
+
 # The last column is made more common, so that the search is short.
 @pytest.mark.parametrize(
     ("plant", "promise", "common"),
@@ -135,6 +139,7 @@ def let_anyone_host_a_club(patch):
         (count_each_round_as_an_event, "events count once", {"events": 1}),
         (keep_one_too_many_in_a_knockout, "tables agree with records", {"events": 1}),
         (let_anyone_host_a_club, "only club hosts host", {"events": 1}),
+        (forget_rated_games, "one rated race at a time", {}),
     ],
 )
 def test_a_planted_bug_is_caught_and_its_seed_printed(plant, promise, common, monkeypatch, capsys):

@@ -70,6 +70,7 @@ class World:
             [] for _ in range(random.choice((1, 1, 2, 3)))
         ]  # the invites that each shares
         self.wins, self.finished_races, self.kicked = {}, {}, set()
+        self._claimed = set()
         self.whole_games, self.events, self.excerpts = map(self.chance, STORIES.values())
         self.whimsy = random.choice((0.01, 0.03, 0.1) if self.whole_games else (0.01, 0.05, 0.25))
         self.public_play = random.choice((0, 0, 0, 0.1, 0.9))
@@ -110,6 +111,10 @@ class World:
             if self.node:
                 self.node.loop.kill()
         return self
+
+    @property
+    def lost_rooms(self):
+        return self.breakage.rooms | self._claimed
 
     def chance(self, odds):
         return self.random.random() < odds
@@ -208,6 +213,7 @@ class World:
             self.disk.away_until = now + self.random.choice((300, 2000, 20_000))
             self.timeline.note_busy(self.disk.away_until - now)
         elif self.befalls("rooms claimed elsewhere"):
+            self._claimed.update(node.manager.rooms)
             node.store.journal.claim(list(node.manager.rooms), self.wall())
         elif self.befalls("freeze"):
             node.freeze(self.random.choice((3000, 3000, 10_000, 150_000)))
