@@ -3,7 +3,7 @@
 import pytest
 
 from pyramid_race.protocol.answers import Error, Ok
-from pyramid_race.protocol.errors import Code
+from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.requests import AddBot, Move, Ready, Say, SetTeam, Start, Stop
 from pyramid_race.protocol.updates import Clock, Moved, Race, Refused, Removed, Results, Room
 from pyramid_race_server.runtime.room_journal import RoomJournal
@@ -35,8 +35,17 @@ async def test_an_exception_at_any_step_of_a_commit_ends_one_room(fake, monkeypa
 async def test_a_room_that_fails_before_its_first_commit_leaves_nothing_stored(fake, monkeypatch):
     monkeypatch.setattr(RoomJournal, "record", None)
     fake.expected_failures = 1
-    await fake.open("Ada")
+    with denied(Code.INTERNAL):
+        await fake.open("Ada", code=None)
     assert fake.store.rooms == {}
+
+
+async def test_nobody_is_told_to_try_again_at_a_room_that_cannot_be_stored(fake):
+    await fake.lobby("Ada")
+    fake.store.faulty, fake.expected_failures = {CODE}, 1
+    with pytest.raises(Denied) as refusal:
+        await fake.join("Bo")
+    assert (refusal.value.code, refusal.value.retry_ms) == (Code.INTERNAL, None)
 
 
 @pytest.mark.parametrize("step", ["_settle", "_plan"])

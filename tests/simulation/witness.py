@@ -74,7 +74,8 @@ class Witness:
         race = self._ledger.races.get(
             connection.race if unnamed else getattr(message, "race", None)
         )
-        if getattr(message, "code", None) == Code.INTERNAL:
+        # A request that fails by itself is logged, which is a violation in any case.
+        if getattr(message, "code", None) == Code.INTERNAL and not self._world.breakage.rooms:
             self._violate("no fault", connection, message, "is a fault")
         if not isinstance(message, updates.Refused) and not self._is_stored(message, race, player):
             self._violate("stored first", connection, message, "tells of what is not on the disk")

@@ -237,8 +237,7 @@ class Conversation:
 
         def rejoined(answer: answers.Answer | Exception) -> None:
             if isinstance(answer, Denied):
-                reason: updates.RemovalReason = "kicked" if answer.code == Code.KICKED else "closed"
-                self.receive(updates.Removed(code=code, reason=reason))
+                self.receive(updates.removal(code, answer))
             elif self._following and not self.failure:
                 self._ask_now(self._following, lambda _: None)
             if not self.online and not self.failure:

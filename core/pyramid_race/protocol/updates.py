@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from pyramid_race.cards import Card, Deck, Move
 from pyramid_race.deals import DealKind
+from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.message import Message
 from pyramid_race.protocol.options import Level, Options
 from pyramid_race.record import ChosenDeal, Ending
@@ -266,6 +267,12 @@ class Chat(Message, frozen=True, kw_only=True):
 class Removed(Message, frozen=True, kw_only=True):
     code: str
     reason: RemovalReason
+
+
+def removal(code: str, denied: Denied) -> Removed:
+    """For one who believes that they are in this room, and is refused for good."""
+    reasons: dict[str, RemovalReason] = {Code.KICKED: "kicked", Code.INTERNAL: "failed"}
+    return Removed(code=code, reason=reasons.get(denied.code, "closed"))
 
 
 RoomUpdate: TypeAlias = (

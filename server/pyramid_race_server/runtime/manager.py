@@ -99,7 +99,7 @@ class RoomManager:
     async def enter(self, code: str, connection: Connection, *, watch: bool, resume: bool) -> None:
         runner = await self.find(code)
         runner.enter(connection, watch=watch, resume=resume)
-        if not await self._stored(runner):
+        if not await self._stored_or_failed(runner):
             raise unavailable()
 
     def dispatch(self, code: str, connection: Connection, request: requests.RoomRequest) -> None:
@@ -187,7 +187,7 @@ class RoomManager:
             if not allowed or code in self.rooms:
                 return False
             room = spec.open(code, self._services.random, self._services.clock.now_ms())
-            return await self._stored(self._run(room, 0, 0))
+            return await self._stored_or_failed(self._run(room, 0, 0))
 
     def _run(self, room: Room, epoch: int, next_event: int) -> RoomRunner:
         code = room.state.code
@@ -211,6 +211,13 @@ class RoomManager:
         waiter: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
         runner.journal.when_stored(partial(_resolve, waiter))
         return await waiter
+
+    async def _stored_or_failed(self, runner: RoomRunner) -> bool:
+        """Raises Denied if the room has failed. Trying again would only spoil more commits."""
+        stored = await self._stored(runner)
+        if runner.failed and not stored:
+            raise Denied(Code.INTERNAL, "the room met a fault in the server")
+        return stored
 
     def _no_space(self, spec: RoomSpec | None) -> Denied | None:
         """Why there is no space for this new room, or with None for a stored one."""

@@ -61,6 +61,7 @@ class RoomRunner:
         "_services",
         "_tick",
         "code",
+        "failed",
         "journal",
         "life",
         "room",
@@ -78,6 +79,7 @@ class RoomRunner:
         self.room = room
         self.code = room.state.code
         self.life: Literal["running", "held", "ending", "gone"] = "running"
+        self.failed = False
         self.journal = journal
         journal.owner = self
         self._services = services
@@ -239,7 +241,7 @@ class RoomRunner:
     def abort(self) -> None:
         """Its commit failed for good. The journal stays as it stood, as after `_fail`."""
         if self.life != "gone":
-            self._services.metrics.room_failures += 1
+            self._count_failure()
         for connection in self._forget():
             connection.send(OutgoingMessage(updates.Removed(code=self.code, reason="failed")))
 
@@ -394,10 +396,14 @@ class RoomRunner:
     def _fail(self) -> None:
         """Keeps the journal as it stood, so that the invite rebuilds the room from it."""
         log.exception("room failed", extra={"room": self.code})
-        self._services.metrics.room_failures += 1
+        self._count_failure()
         removed = self.journal.discard()
         self._end("failed", keep_invite=self.journal.in_store)
         self.journal.outbox.post(removed, updates.Removed(code=self.code, reason="failed"))
+
+    def _count_failure(self) -> None:
+        self.failed = True
+        self._services.metrics.room_failures += 1
 
     def _end(self, reason: updates.RemovalReason, *, keep_invite: bool) -> None:
         self.life = "ending"

@@ -321,9 +321,7 @@ class Session:
                 await self.enter_room(code, watch=watch, resume=True)
             except Denied as denied:
                 if denied.retry_ms is None:
-                    kicked = denied.code == Code.KICKED
-                    removed = updates.Removed(code=code, reason="kicked" if kicked else "closed")
-                    self.send(OutgoingMessage(removed))
+                    self.send(OutgoingMessage(updates.removal(code, denied)))
                     return
                 await asyncio.sleep(denied.retry_ms / 1000)
             else:
