@@ -29,6 +29,7 @@ from pyramid_race.protocol.updates import (
     Watchers,
     You,
 )
+from pyramid_race_server.runtime.runner import Hold
 from tests.games import WIN
 from tests.runtime.harness import CODE
 
@@ -89,6 +90,19 @@ async def test_a_guarded_spectator_is_shown_a_card_when_the_slowest_racer_turns_
     assert cy.last(Progress).racers[0].board.waste != ("Kd",)
     bo.play("draw")
     assert [line.board.waste for line in cy.last(Progress).racers] == [("Kd",), ("Kd",)]
+
+
+async def test_team_scores_gain_their_bonuses_at_the_end_though_no_racer_s_line_changes(fake):
+    options = {"players": 2, "teams": 2, "rank_by": "moves", "spectate": "open"}
+    ada, bo, cy = await fake.race("Ada", "Bo", "Cy", **options)
+    ada.play(*WIN.moves)
+    assert cy.last(Progress).teams == (28_000, 0)
+    fake.manager.rooms[CODE].hold(Hold.STORE_AWAY)
+    await fake.run(fake.manager.leave(CODE, bo))
+    fake.wait(300)
+    fake.manager.rooms[CODE].release(Hold.STORE_AWAY)
+    fake.wait(300)
+    assert cy.last(Progress).teams == (cy.last(Results).standings[0].score, 0) != (28_000, 0)
 
 
 async def test_a_burst_of_moves_reaches_the_others_in_few_messages(fake):

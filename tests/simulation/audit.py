@@ -139,7 +139,9 @@ class Audit:
             self._expect("who is shown as still in", marked_in, still_in & lines.keys())
             out = {player for player in still_in if out_after[player] == number}
             still_in -= out
-            never_began = race.record.duration_ms == 0 and race.record.ending != "finished"
+            gave_up = all(line.status in ("left", "resigned") for line in lines.values())
+            called_off = gave_up or race.record.ending != "finished"
+            never_began = race.record.duration_ms == 0 and called_off
             if out or not never_began:
                 self._expect("how many go on", len(still_in), race.advancing)
             place = {p: lines[p].place if p in lines else len(lines) + 1 for p in still_in | out}

@@ -219,7 +219,7 @@ class Finished(Event, tag="finished"):
     ending: Ending
     time_ms: int
     attended: bool = False  # someone is there for the next round, even if this one was abandoned
-    begun: bool = True  # false if it was stopped in its countdown
+    begun: bool = True  # false if it ended in its countdown
 
     def apply(self, state: State) -> None:
         race = _race(state)

@@ -38,7 +38,7 @@ def team_means(race: Race, scores: Iterable[tuple[int, int]]) -> list[int | None
 
 
 def count_round(series: Series, race: Race, *, begun: bool = True) -> None:
-    """A round that was stopped before it had begun knocks nobody out, unless it is the last."""
+    """A round that ended in its countdown knocks nobody out, unless it is the last."""
     rank_by = race.options.rank_by
     points = {seat: score(run.best, rank_by, race.limit_ms) for seat, run in race.runs.items()}
     for seat, racer in race.racers.items():

@@ -14,13 +14,14 @@ from pyramid_race_server.runtime.connection import Connection
 class ViewerGroup:
     """Sees every racer: it is those still racing, or everyone else."""
 
-    __slots__ = ("_racing", "_sent", "_sight", "connections")
+    __slots__ = ("_racing", "_sent", "_sight", "_teams", "connections")
 
     def __init__(self, *, racing: bool) -> None:
         self.connections: dict[str, Connection] = {}
         self._racing = racing
         self._sight: views.Sight | None = None
         self._sent: dict[int, updates.RacerProgress] = {}
+        self._teams: tuple[int, ...] = ()
 
     def news(self, room: Room, race: Race, changed: Iterable[int]) -> updates.Progress | None:
         if not self.connections or not race.dealt:
@@ -36,7 +37,11 @@ class ViewerGroup:
         ]
         for line in lines:
             self._sent[line.seat] = line
-        return updates.Progress(race.id, lines, teams=views.team_scores(race)) if lines else None
+        # The race's end adds the hidden bonuses to the teams' scores, and may change no line.
+        before, self._teams = self._teams, views.team_scores(race)
+        if not lines and self._teams == before:
+            return None
+        return updates.Progress(race.id, lines, teams=self._teams)
 
     def everything(self, room: Room, race: Race) -> updates.Progress:
         """For a newcomer. Where that puts them ahead of the others, the next news skips nothing."""
