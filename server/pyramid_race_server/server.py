@@ -135,9 +135,7 @@ class Server:
         listings = Listings(services.clock)
         self.sessions = SessionRegistry(services.settings.max_connections)
         self.manager = RoomManager(services, listings.update, self.sessions.notify)
-        self.matchmaker = Matchmaker(
-            services, self.manager.open, lambda: len(self.sessions.by_player)
-        )
+        self.matchmaker = Matchmaker(services, self.manager, lambda: len(self.sessions.by_player))
         self.router: RoomRouter = self.manager
         queue: MatchQueue = self.matchmaker
         if make_router:

@@ -68,7 +68,7 @@ class Node:
         )
         listings, sessions = Listings(clock), SessionRegistry(settings.max_connections)
         self.manager = RoomManager(services, listings.update, sessions.notify)
-        self.matchmaker = Matchmaker(services, self.manager.open)
+        self.matchmaker = Matchmaker(services, self.manager)
         self.session_parts = {
             "services": services,
             "router": self.manager,

@@ -65,6 +65,7 @@ class ClusterRouter:
         self.leases.on_gone = self.links.end_with
         manager.ownership = self.ownership
         matchmaker.open_room = self._open_anywhere
+        matchmaker.rated_game_of = self.rated_game_of
         gauge, counter = services.metrics.gauge, services.metrics.counter
         gauge("nodes", "Nodes on the roster, as this one sees it", lambda: len(self.leases.nodes))
         gauge("redis_up", "1 while this node reaches Redis", lambda: self._has_redis)

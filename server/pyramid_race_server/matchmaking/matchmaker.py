@@ -12,6 +12,7 @@ from pyramid_race_server.clock import Timer
 from pyramid_race_server.matchmaking.pairing import Seeker, pair_up
 from pyramid_race_server.rooms import factories
 from pyramid_race_server.runtime.connection import Connection, OutgoingMessage
+from pyramid_race_server.runtime.router import RoomRouter
 from pyramid_race_server.services import Services
 
 ROUND_MS = 500
@@ -22,7 +23,6 @@ OFFER_BOTS_AFTER_MS = 15_000
 class _Ticket(Seeker):
     connection: Connection
     sent: Queued | None = None
-    seating: bool = False
 
 
 class MatchQueue(Protocol):
@@ -43,11 +43,13 @@ class Matchmaker:
     def __init__(
         self,
         services: Services,
-        open_room: Callable[[factories.RoomSpec], Awaitable[str]],
+        router: RoomRouter,
         people_online: Callable[[], int] = lambda: 0,
     ) -> None:
         self.tickets: dict[Connection, _Ticket] = {}
-        self.open_room = open_room
+        self.open_room: Callable[[factories.RoomSpec], Awaitable[str]] = router.open
+        self.rated_game_of = router.rated_game_of
+        self._seating: set[str] = set()  # players whose room is being opened
         self._by_player: dict[str, _Ticket] = {}
         self._people_online = people_online
         self._store = services.store
@@ -63,7 +65,7 @@ class Matchmaker:
         if older := self._by_player.get(player):
             self.remove(older.connection)
             if older.connection is not connection:
-                older.connection.send(OutgoingMessage(Removed(code="", reason="replaced")))
+                older.connection.send(_replaced())
         ticket = _Ticket(player, preset, rating, now, connection)
         self.tickets[connection] = self._by_player[player] = ticket
         self._send_news(ticket, now)
@@ -82,14 +84,15 @@ class Matchmaker:
 
     def _round(self) -> None:
         now = self._clock.now_ms()
-        for group in pair_up((each for each in self.tickets.values() if not each.seating), now):
-            for ticket in group:
-                ticket.seating = True
+        for group in pair_up(self._waiting(), now):
+            self._seating.update(ticket.player for ticket in group)
             self._tasks.spawn(self._seat(group))
-        for ticket in self.tickets.values():
-            if not ticket.seating:
-                self._send_news(ticket, now)
+        for ticket in self._waiting():
+            self._send_news(ticket, now)
         self._timer = self._clock.call_later(ROUND_MS, self._round) if self.tickets else None
+
+    def _waiting(self) -> list[_Ticket]:
+        return [each for each in self.tickets.values() if each.player not in self._seating]
 
     def _send_news(self, ticket: _Ticket, now: int) -> None:
         here = max(self._people_online(), len(self.tickets)) - 1
@@ -102,17 +105,33 @@ class Matchmaker:
     async def _seat(self, group: list[_Ticket]) -> None:
         names = {ticket.player: ticket.connection.identity.name for ticket in group}
         try:
+            for player in names:
+                # Another tab of theirs may have been matched just as this one queued.
+                if game := await self.rated_game_of(player):
+                    self._send_on(player, None if game.played_by else game.room)
+                    return
             any_pair_counts = self._store.ratings.any_pair_counts
             rated = await self._store.call(any_pair_counts, list(names), self._clock.wall())
             unrated = None if rated else "met_too_often"
             code = await self.open_room(
                 factories.quick_match(group[0].preset, names, unrated=unrated)
             )
-        except Denied:  # the server is full or its store away: they wait on
-            for ticket in group:
-                ticket.seating = False
-            return
-        for ticket in group:
-            if self.tickets.get(ticket.connection) is ticket:
-                self.remove(ticket.connection)
+            for player in names:
+                self._send_on(player, code)
+        except Denied:
+            pass  # the server is full or its store away: they wait on
+        finally:
+            self._seating -= names.keys()
+
+    def _send_on(self, player: str, code: str | None) -> None:
+        """Ends the player's ticket, whichever tab has it by now. None is for one who is racing."""
+        if ticket := self._by_player.get(player):
+            self.remove(ticket.connection)
+            if code:
                 ticket.connection.redirect(code)
+            else:
+                ticket.connection.send(_replaced())
+
+
+def _replaced() -> OutgoingMessage:
+    return OutgoingMessage(Removed(code="", reason="replaced"))
