@@ -49,6 +49,30 @@ async def test_a_quick_match_is_rated_and_shows_in_the_history(visitor, connect,
     await expect(page.locator(".tile")).to_have_count(2)
 
 
+async def test_quick_match_leads_back_to_a_rated_race_whose_tab_was_closed(
+    visitor, connect, server
+):
+    page, rival = await visitor(), await connect("Bo")
+    await open_home(page, server, "Ada")
+    await menu_item(page, "Quick match").click()
+    await rival.request(requests.Queue())
+    server.clock.skip(5)
+    await expect(page.locator(".countdown")).to_be_visible()
+    second = await page.context.new_page()
+    await second.goto(server.url)
+    await second.get_by_role("link", name="Back to the room").wait_for()
+    await menu_item(second, "Quick match").click()
+    await button(second, "Go on without it").click()
+    await expect(second.get_by_text("You are in a rated race in another tab")).to_be_visible()
+    await page.close()
+    await rival.wait_until(lambda: not all(each.connected for each in rival.view.room.seats))
+    await menu_item(second, "Quick match").click()
+    await button(second, "Go on without it").click()
+    await expect(second.get_by_text("Your rated race is still on")).to_be_visible()
+    server.clock.skip(5)
+    await wait_for_table(second)
+
+
 async def test_a_fourth_quick_match_of_the_same_two_says_why_it_is_unrated(
     visitor, connect, server
 ):

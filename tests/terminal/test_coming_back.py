@@ -91,6 +91,18 @@ async def test_a_quick_match_is_rated_and_shows_in_the_profile(server, connect):
         await screen.shows("Replay · Beginner")
 
 
+async def test_quick_match_leads_back_to_a_rated_race_that_another_device_dropped(server, connect):
+    async with terminal(server.url) as screen:
+        phone, other = await connect(token=screen.client.token), await connect("Bo")
+        for each in (phone, other):
+            await each.request(requests.Queue())
+        await screen.until(lambda: server.clock.skip(1) or phone.racing)
+        await phone.close()
+        await other.wait_until(lambda: not all(each.connected for each in other.view.room.seats))
+        await screen.press("q", "1")
+        await screen.shows("Your rated race is still on.", "Resign")
+
+
 async def test_alone_in_the_queue_bots_are_offered(server):
     async with terminal(server.url) as screen:
         await screen.press("q", "4")

@@ -6,7 +6,7 @@ from time import monotonic
 from textual.geometry import Region
 
 from pyramid_race.protocol import requests
-from pyramid_race.rules import PRESETS
+from pyramid_race.rules import PRESETS, Preset
 from pyramid_race_client.terminal.app import Terminal
 from pyramid_race_client.terminal.drawing import palette
 from pyramid_race_client.terminal.drawing.canvas import Canvas
@@ -17,12 +17,18 @@ from pyramid_race_client.terminal.pages.online import OnlinePage
 from pyramid_race_client.terminal.phrases import clock_text
 
 
+async def join_queue(app: Terminal, preset: Preset) -> None:
+    await app.client.request(requests.Queue(preset=preset))
+    if app.client.in_room:
+        app.warn(app.words("queue.returned"))
+
+
 def choose_preset(app: Terminal) -> None:
     words = app.words
     choices = [
         Choice(
             words(f"preset.{preset}"),
-            partial(app.client.request, requests.Queue(preset=preset)),
+            partial(join_queue, app, preset),
             words(f"preset.{preset}.help"),
         )
         for preset in PRESETS

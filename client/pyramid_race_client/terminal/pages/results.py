@@ -27,6 +27,7 @@ from pyramid_race_client.terminal.page import Key, list_keys, sheet
 from pyramid_race_client.terminal.pages.alone import queue_with_bots, start_unless_begun
 from pyramid_race_client.terminal.pages.daily import DailyPage
 from pyramid_race_client.terminal.pages.outcome import Outcome
+from pyramid_race_client.terminal.pages.quick_match import join_queue
 from pyramid_race_client.terminal.pages.review import reason_text
 from pyramid_race_client.terminal.pages.room import RoomPage
 from pyramid_race_client.terminal.phrases import clock_text, move_text, preset_of
@@ -123,8 +124,7 @@ class ResultsPage(RoomPage):
                     "n", words("results.race_again"), lambda: queue_with_bots(client, preset)
                 )
             else:
-                queue = partial(client.request, requests.Queue(preset=preset))
-                again = Key("n", words("results.again"), queue)
+                again = Key("n", words("results.again"), partial(join_queue, app, preset))
             return [again, *[rematch._replace(names="m")] * seated]
         keys = [] if seated else self.seat_keys()
         if self._between_rounds():

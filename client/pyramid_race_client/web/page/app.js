@@ -116,7 +116,8 @@ export async function quickMatch(preset) {
   if (!(await mayLeave())) return;
   session.leave();
   go("");
-  await attempt("queue", () => session.queue(preset));
+  const granted = await attempt("queue", () => session.queue(preset));
+  if (granted && session.room) notify(t("queue.returned"), 6000);
 }
 
 /**
