@@ -95,6 +95,13 @@ async def test_a_room_claimed_elsewhere_confirms_nothing_and_sends_its_people_on
     assert [(error.ref, error.retry_ms) for error in ada.all(Error)] == [(2, None), (3, None)]
 
 
+async def test_a_room_that_was_claimed_elsewhere_is_closed_all_the_same(fake):
+    await fake.lobby("Ada")
+    fake.store.claim([CODE], 0)
+    await fake.run(fake.manager.close_room(CODE))
+    assert fake.store.rooms == {}
+
+
 async def test_a_fault_ends_the_room_and_its_invite_brings_back_what_was_stored(fake, monkeypatch):
     def half_done(room, player, request, now):
         carry_out(room, player, request, now)

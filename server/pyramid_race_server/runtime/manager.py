@@ -132,9 +132,11 @@ class RoomManager:
         return [views.inspected(runner.room) for runner in self.rooms.values()]
 
     async def close_room(self, code: str) -> None:
-        runner = await self.find(code, needs_space=False)
-        runner.close()
-        await self._stored(runner)
+        while True:  # a room that was claimed elsewhere meanwhile has not stored its closing
+            runner = await self.find(code, needs_space=False)
+            runner.close()
+            if await self._stored_or_failed(runner):
+                return
 
     async def find(self, code: str, *, needs_space: bool = True) -> RoomRunner:
         """Loads the room if need be. One that is wanted only to be closed needs no space."""
