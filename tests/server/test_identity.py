@@ -5,6 +5,7 @@ from websockets.exceptions import ConnectionClosed
 
 from pyramid_race.protocol import requests
 from pyramid_race.protocol.invites import spell_code
+from pyramid_race_server.sessions import session
 from pyramid_race_server.sessions.device import ROOM_CHECK_MS
 from tests.racing import Raw
 
@@ -103,6 +104,13 @@ async def test_a_recovery_key_lasts_until_it_is_replaced_or_its_player_deleted(b
     assert await close_code(tab) == 4003
     assert await phone.known_as(token=adopted["token"]) == "no_such_player"
     assert await (await raw()).code_of("adopt", code=key) == "bad_link_code"
+
+
+async def test_a_deletion_that_outlasts_its_request_is_answered_once(raw, monkeypatch):
+    ada = await raw("Ada")
+    monkeypatch.setattr(session, "REQUEST_SECONDS", 0)
+    assert await ada.code_of("forget") is None
+    assert await close_code(ada) == 4003
 
 
 async def test_every_device_follows_name_mutes_and_link_code(server, raw):

@@ -171,7 +171,8 @@ async def _end_sessions(
         await session.router.publish(notice)
 
     # In a task of its own, which goes on when this session ends: it must not stop half way.
-    await asyncio.shield(session.services.tasks.spawn(carry_out()))
+    with suppress(asyncio.CancelledError):  # or a request that timed out is answered twice
+        await asyncio.shield(session.services.tasks.spawn(carry_out()))
     return AnswersItself()
 
 
