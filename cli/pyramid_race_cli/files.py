@@ -20,7 +20,7 @@ def read_file(
     """A file's content, or standard input's for `-`. Raises Unusable, naming the file."""
     label = "standard input" if name == "-" else name
     try:
-        with open(sys.stdin.fileno() if name == "-" else name, "rb", closefd=name != "-") as file:
+        with open(_standard_input() if name == "-" else name, "rb", closefd=name != "-") as file:
             data = file.read(limit + 1)
     except OSError as error:
         raise Unusable(f"cannot read {label}: {error.strerror}") from None
@@ -30,6 +30,12 @@ def read_file(
         return parse(data)
     except BadText as error:
         raise Unusable(f"{label}: {error}") from None
+
+
+def _standard_input() -> int:
+    if sys.stdin is None:
+        raise Unusable("cannot read standard input: it is closed")
+    return sys.stdin.fileno()
 
 
 def data_folder() -> Path:

@@ -1,5 +1,6 @@
 import hashlib
 import json
+from itertools import pairwise, zip_longest
 from pathlib import Path
 
 import pytest
@@ -121,8 +122,8 @@ def lines(*texts):
     return "\n".join(texts)
 
 
-def wrapped(width):
-    return lines(*(" ".join(PLAIN[start : start + width]) for start in range(0, 52, width)))
+def wrapped(width, cards=PLAIN):
+    return lines(*(" ".join(cards[at : at + width]) for at in range(0, len(cards), width)))
 
 
 LAYOUTS = {
@@ -150,7 +151,12 @@ LAYOUTS = {
     "list without quotes": f"[{', '.join(PLAIN)}]",
     "coloured": FILES["plain"].replace("Kd", "\x1b[31mK♦\x1b[0m"),
     "json list": json.dumps(PLAIN),
-    **{f"wrapped at {width}": wrapped(width) for width in (7, 13, 24, 26)},
+    "rows between bars": " | ".join([STOCK, *ROWS[::-1]]),
+    "base first, as its label says": lines("Pyramid, bottom row first", *ROWS[::-1], STOCK),
+    "first rows joined": lines(f"{ROWS[0]} {ROWS[1]}", *ROWS[2:], STOCK),
+    "top first, by its label": lines("Stock reversed?", *ROWS, f"Stock, top first: {STOCK}"),
+    "ragged lines": lines(*(" ".join(PLAIN[a:b]) for a, b in pairwise((0, 9, 24, 26, 41, 52)))),
+    **{f"wrapped at {width}": wrapped(width) for width in range(1, 53)},
 }
 
 
@@ -181,6 +187,23 @@ def test_bare_ranks_are_given_suits_in_order(separator):
         (lines(*ROWS[:5], ROWS[6], ROWS[5], STOCK), "the layout is unclear"),
         (lines(STOCK, PYRAMID[:41], PYRAMID[42:]), "the layout is unclear"),
         (lines("Stock", *PLAIN), "the layout is unclear"),
+        *(
+            (text, "the layout is unclear")
+            for text in (
+                lines(wrapped(8, PLAIN[28:]), "", wrapped(7, PLAIN[:28])),
+                lines("Talon", wrapped(12, PLAIN[28:]), "Tableau", wrapped(14, PLAIN[:28])),
+                lines(wrapped(20, PLAIN[28:]), wrapped(20, PLAIN[:28])),
+                lines(*ROWS[:1:-1], f"{ROWS[1]} {ROWS[0]}", STOCK),
+                lines(f"{ROWS[0]} {STOCK}", *ROWS[1:]),
+                lines(*ROWS[:6], wrapped(12, PLAIN[28:]), ROWS[6]),
+                lines(*map(",".join, zip_longest(PLAIN[:28], PLAIN[28:], fillvalue=""))),
+                lines("Pyramid, bottom row first", " ".join(ROWS[::-1]), STOCK),
+            )
+        ),
+        *(
+            (lines(*ROWS, label, STOCK), "line 8 seems to say that the stock is listed from its")
+            for label in ("Stock (top card last):", "Stock, bottom first:", "Talon reversed")
+        ),
         (FILES["two-decks"], "the cards of 2 decks"),
         (lines(GIZA.replace("8s", "8x"), GIZA), "the cards of 2 decks"),
         (lines("2d 3h", GIZA), "appears twice"),
@@ -207,6 +230,20 @@ def test_no_deck_in_a_file_of_decks_is_taken_for_a_title():
         parse_decks(FILES["two-decks"].replace("7h", "7x", 1))
     with pytest.raises(BadText, match=r"line 2: .*'oops'"):
         parse_decks(lines(GIZA, "oops", GIZA))
+
+
+@pytest.mark.parametrize("spelling", ["{}{}-", "{}{}/", "`{}{}` ", "{} {} ", "{}-{} "])
+def test_a_first_deck_in_an_odd_spelling_is_read_and_not_taken_for_a_title(spelling):
+    first = "".join(spelling.format(*card) for card in PLAIN)
+    assert parse_decks(lines(first, GIZA)) == [PLAIN, CARDS]
+
+
+@pytest.mark.parametrize(
+    "first", [f"Seed: 1 {GIZA}", GIZA.translate(str.maketrans("cdhs", "XKRP")), "🂡 🂢 " * 26]
+)
+def test_a_first_deck_that_cannot_be_read_is_named_and_not_taken_for_a_title(first):
+    with pytest.raises(BadText, match=r"^line 1: "):
+        parse_decks(lines(first, GIZA))
 
 
 def test_moves_are_read_in_words_and_from_json():

@@ -1,19 +1,17 @@
 """Reading a file of one deck or of several, in whatever layout its lines show."""
 
 from collections import Counter
-from itertools import chain
 
 from msgspec import Struct
 
 from pyramid_race.cards import CARDS, RANKS, SUITS, Deck
-from pyramid_race.layout import DECK_SIZE, PYRAMID_SIZE, ROW_PLACES, ROWS, describe_place
+from pyramid_race.layout import DECK_SIZE, PYRAMID_SIZE, describe_place
+from pyramid_race.text.deck_layout import STOCK_SIZE, pyramid_and_stock
 from pyramid_race.text.deck_lines import Line, read_line, read_lines
 from pyramid_race.text.deck_lines import StockTop as StockTop
 from pyramid_race.text.files import as_text, json_lists
 from pyramid_race.text.notation import BadText, check_deck, quote
 
-_STOCK_SIZE = DECK_SIZE - PYRAMID_SIZE
-_ROW_LENGTHS = [len(row) for row in ROW_PLACES]
 _RANKS = frozenset(RANKS)
 _MOST_CARDS_IN_A_TITLE = 4
 
@@ -74,24 +72,38 @@ def _lines_of(content: str | bytes) -> list[Line]:
     text = as_text(content)
     if (decks := json_lists(text, "deck")) is not None:
         return [read_line(number, words) for number, words in enumerate(decks, 1)]
-    return [line for line in read_lines(text) if line.cards or line.begins_stock or line.in_pyramid]
+    return [
+        line
+        for line in read_lines(text)
+        if line.cards or line.begins_stock or line.in_pyramid or line.backwards
+    ]
 
 
 def _deck_of(lines: list[Line], stock_top: StockTop) -> WrittenDeck:
     dealt = _card_lines(lines)
     cards = [card for line in dealt for card in line.cards]
     if len(cards) == DECK_SIZE:
-        label = next((line for line in lines if line.begins_stock), None)
-        if label and label.stock_top == "first" and stock_top == "last":
-            raise BadText(f"line {label.number} says that the stock's top is first, not last")
-        pyramid, stock = _pyramid_and_stock(dealt, lines)
-        top_last = stock_top == "last" or (label and label.stock_top == "last")
-        cards = pyramid + (stock[::-1] if top_last else stock)
+        pyramid, stock = pyramid_and_stock(dealt, lines)
+        cards = pyramid + (stock[::-1] if _is_top_last(lines, stock_top) else stock)
     elif len(dealt) > 1:
         _refuse_stray_words(dealt)
     if _mostly_ranks(cards):
         return WrittenDeck(_give_suits(cards), ranks_only=True)
     return WrittenDeck(check_deck(cards))
+
+
+def _is_top_last(lines: list[Line], stock_top: StockTop) -> bool:
+    label = next((line for line in lines if line.begins_stock), None)
+    if label and label.stock_top == "first" and stock_top == "last":
+        raise BadText(f"line {label.number} says that the stock's top is first, not last")
+    if stock_top == "last" or (label and label.stock_top):
+        return "last" in (stock_top, label and label.stock_top)
+    if note := next((line for line in lines if line.backwards == "stock"), None):
+        raise BadText(
+            f"line {note.number} seems to say that the stock is listed from its bottom; "
+            "label it 'Stock, top last:' or 'Stock, top first:'"
+        )
+    return False
 
 
 def _refuse_stray_words(lines: list[Line]) -> None:
@@ -117,37 +129,7 @@ def _is_title(line: Line, below: Line) -> bool:
     """For a line that is mostly cards, such as `As Kh led`, or `7` above cards with suits."""
     spelling = _RANKS if _mostly_ranks(below.cards) else CARDS
     cards = sum(card in spelling for card in line.cards)
-    return cards <= _MOST_CARDS_IN_A_TITLE and cards < len(line.cards) < _STOCK_SIZE
-
-
-def _pyramid_and_stock(dealt: list[Line], lines: list[Line]) -> tuple[list[str], list[str]]:
-    """By the lengths of the lines `dealt`, or else by the labels among all `lines`."""
-    rows = [line.cards for line in dealt]
-    lengths = [len(row) for row in rows]
-    for start in (0, len(rows) - ROWS):
-        pyramid, stock = rows[start:][:ROWS], rows[:start] + rows[start:][ROWS:]
-        if lengths[start:][:ROWS] in (_ROW_LENGTHS, _ROW_LENGTHS[::-1]):
-            return list(chain(*sorted(pyramid, key=len))), list(chain(*stock))
-    cards = list(chain(*rows))
-
-    def cards_above(heading: Line) -> int:
-        return sum(len(line.cards) for line in dealt if line.number < heading.number)
-
-    label = next((line for line in lines if line.begins_stock), None)
-    if label and cards_above(label) == PYRAMID_SIZE:
-        return cards[:PYRAMID_SIZE], cards[PYRAMID_SIZE:]
-    pyramid_at = next((cards_above(line) for line in lines if line.in_pyramid), None)
-    stock_is_first = label and label is dealt[0] and lengths[0] == _STOCK_SIZE
-    if not set(lengths) >= set(_ROW_LENGTHS):  # else they are the rows, out of order
-        if stock_is_first or pyramid_at == _STOCK_SIZE or lengths[-1] == PYRAMID_SIZE:
-            return cards[_STOCK_SIZE:], cards[:_STOCK_SIZE]
-        wrapped = all(abs(length - _STOCK_SIZE) <= 3 for length in lengths[:-1])
-        if not label and (wrapped or _STOCK_SIZE not in lengths[:-1]):
-            return cards[:PYRAMID_SIZE], cards[PYRAMID_SIZE:]
-    raise BadText(
-        f"the layout is unclear: its lines have {', '.join(map(str, lengths))} cards; "
-        f"write the pyramid's rows of 1 to {ROWS} cards, and then the stock of {_STOCK_SIZE}"
-    )
+    return cards <= _MOST_CARDS_IN_A_TITLE and cards < len(line.cards) < STOCK_SIZE
 
 
 def _mostly_ranks(cards: list[str]) -> bool:
