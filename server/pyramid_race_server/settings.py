@@ -1,6 +1,7 @@
 """Everything that an operator can set. `serve` makes a flag and a variable of each field."""
 
 from dataclasses import dataclass, field
+from ipaddress import ip_address
 from typing import Any
 
 from pyramid_race.protocol.codec import MAX_NESTING
@@ -75,7 +76,12 @@ class Settings:
 
     @property
     def listen_host(self) -> str:
-        return self.host or ("0.0.0.0" if self.lan else "127.0.0.1")
+        """An address is given in its shortest spelling, and without a link's brackets."""
+        host = self.host or ("0.0.0.0" if self.lan else "127.0.0.1")
+        try:
+            return str(ip_address(host.strip("[]")))
+        except ValueError:
+            return host
 
     @property
     def message_burst(self) -> int:

@@ -24,12 +24,13 @@ async def use_proxy(monkeypatch):
         writer.write(b"HTTP/1.1 502 Bad Gateway\r\nContent-Length: 0\r\n\r\n")
         writer.close()
 
-    def use(scheme):
+    def use(scheme, after_port=""):
         for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
             monkeypatch.delenv(name)
         port = listener.sockets[0].getsockname()[1]
+        start = scheme and f"{scheme}://"
         for name in ("http_proxy", "https_proxy"):
-            monkeypatch.setenv(name, f"{scheme}://ada:hunter2@127.0.0.1:{port}")
+            monkeypatch.setenv(name, f"{start}ada:hunter2@127.0.0.1:{port}{after_port}")
         return asked
 
     async with await asyncio.start_server(refuse, "127.0.0.1", 0) as listener:
@@ -52,8 +53,9 @@ async def test_a_nearby_server_is_reached_directly(use_proxy, connect, scheme):
     assert asked == []
 
 
-async def test_a_distant_server_is_asked_for_through_the_proxy(use_proxy):
-    asked = use_proxy("http")
+@pytest.mark.parametrize("scheme", ["http", ""])
+async def test_a_distant_server_is_asked_for_through_the_proxy(use_proxy, scheme):
+    asked = use_proxy(scheme)
     with pytest.raises(Disconnected, match=r"through this system's proxy.*502"):
         await Client(FAR).__aenter__()
     with pytest.raises(Failure, match="502"):
@@ -61,9 +63,11 @@ async def test_a_distant_server_is_asked_for_through_the_proxy(use_proxy):
     assert asked == ["CONNECT race.example:80", f"GET {FAR}/races/a.json"]
 
 
-@pytest.mark.parametrize(("scheme", "cause"), [("socks5h", "SOCKS"), ("gopher", "gopher")])
-async def test_a_proxy_that_cannot_be_used_is_named_without_its_password(use_proxy, scheme, cause):
-    use_proxy(scheme)
+@pytest.mark.parametrize(
+    ("proxy", "cause"), [(["socks5h"], "SOCKS"), (["gopher"], "gopher"), (["http", "x"], "port")]
+)
+async def test_a_proxy_that_cannot_be_used_is_named_without_its_password(use_proxy, proxy, cause):
+    use_proxy(*proxy)
     with pytest.raises(Disconnected, match=cause) as connecting:
         await Client(FAR).__aenter__()
     with pytest.raises(Failure, match=cause) as fetching:

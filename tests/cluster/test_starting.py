@@ -67,11 +67,15 @@ async def test_a_redis_that_is_absent_silent_or_locked_is_named(postgres_url):
             await health_becomes(200, node)
 
 
-@pytest.mark.parametrize("command", ["xadd", "xread", "publish", "subscribe", "evalsha"])
+@pytest.mark.parametrize("command", ["xadd", "xread", "publish", "subscribe", "evalsha", "hset"])
 async def test_a_redis_that_forbids_a_command_is_refused(own_redis, postgres_url, command):
     own_redis.client.execute_command("ACL", "SETUSER", "default", f"-{command}")
     why = await refusal(redis=own_redis.url, database=postgres_url)
-    assert command in why.lower() and "Redis 6.2 or later" in why
+    # Redis does not name a command that a script may not run.
+    assert (
+        command.replace("hset", "can't run this command") in why.lower()
+        and "Redis 6.2 or later" in why
+    )
 
 
 async def test_a_node_is_unhealthy_while_redis_refuses_its_notices(

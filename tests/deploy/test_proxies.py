@@ -1,7 +1,7 @@
 import asyncio
 import re
 from contextlib import AsyncExitStack, asynccontextmanager
-from urllib.request import urlopen
+from urllib.request import Request, urlopen
 
 import pytest
 from playwright.async_api import expect
@@ -107,14 +107,16 @@ async def test_no_error_log_holds_an_invite_while_the_server_is_down(folder, cap
     trusting, down = make_certificate(folder), f"http://127.0.0.1:{free_port()}"
     secure, plain = free_port(), free_port()
 
-    def get(url):
-        with pytest.raises(OSError, match="HTTP Error 50"):
+    def get(url, status=50):
+        with pytest.raises(OSError, match=f"HTTP Error {status}"):
             urlopen(url, context=trusting)
 
     async with nginx(folder, secure, down), caddy(folder, plain, down):
         for path in ("ws", "r/FHJK2346"):
             await asyncio.to_thread(get, f"https://127.0.0.1:{secure}/pyramid/{path}")
-        await asyncio.to_thread(get, f"http://127.0.0.1:{plain}/r/FHJK2346")
+        await asyncio.to_thread(get, f"https://127.0.0.1:{secure}/r/FHJK2346", 404)
+        invite = f"http://127.0.0.1:{plain}/r/FHJK2346"
+        await asyncio.to_thread(get, Request(invite, headers={"Referer": invite}))
     logged = capfd.readouterr().err
     assert "connect() failed" in logged and "http.log.error" in logged
     assert "FHJK2346" not in logged

@@ -44,9 +44,10 @@ async def test_the_listener_outlives_a_connection_that_is_reset_during_accept(mo
 
 
 @pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="this machine has no IPv6")
-async def test_a_server_on_all_ipv6_addresses_opens_its_ipv4_links(monkeypatch):
+@pytest.mark.parametrize("host", ["::", "::0", "[::]"])
+async def test_a_server_on_all_ipv6_addresses_opens_its_ipv4_links(monkeypatch, host):
     monkeypatch.setattr(addresses, "_lan_addresses", list)
-    async with running_server(host="::") as server:
+    async with running_server(host=host) as server:
         assert server.base_url.startswith("http://127.0.0.1:")
         assert (await fetch(server.base_url)).status == 200
 

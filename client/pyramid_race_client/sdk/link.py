@@ -10,7 +10,7 @@ from contextlib import suppress
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidProxy, InvalidStatus, WebSocketException
 from websockets.frames import CloseCode
-from websockets.proxy import get_proxy
+from websockets.proxy import get_proxy, parse_proxy
 from websockets.typing import Subprotocol
 from websockets.uri import parse_uri
 
@@ -89,7 +89,7 @@ class Link:
 
     async def _connect_once(self) -> None:
         url = socket_url(self._base_url)
-        self._proxy = None if is_nearby(url) else get_proxy(parse_uri(url))
+        self._proxy = _proxy_for(url)
         async with connect(
             url,
             proxy=self._proxy,
@@ -145,3 +145,15 @@ class Link:
             why = printable(str(error))
         route = " through this system's proxy" if self._proxy else ""
         return Disconnected(f"cannot reach a server at {self._base_url}{route}: {why}")
+
+
+def _proxy_for(url: str) -> str | None:
+    """Raises InvalidProxy. As for other programs, one without a scheme speaks HTTP."""
+    if is_nearby(url) or not (proxy := get_proxy(parse_uri(url))):
+        return None
+    proxy = proxy if "://" in proxy else f"http://{proxy}"
+    try:
+        parse_proxy(proxy)
+    except ValueError:  # its message may quote a part of the password
+        raise InvalidProxy(proxy, "the proxy's host or port is mistyped") from None
+    return proxy

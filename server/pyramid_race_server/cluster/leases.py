@@ -105,7 +105,10 @@ class Leases:
         return self._loop.time() < self._good_until
 
     async def join(self) -> None:
-        """Raises what Redis does."""
+        """Raises what Redis does. A trial lease shows any command that Redis forbids."""
+        trial = [self._membership.node]
+        await self._round([("own", trial, self._loop.create_future())])
+        self.release(trial)
         await self._round([])
         self.lapses, self._patient_until = 0, 0.0
 

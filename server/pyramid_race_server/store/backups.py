@@ -20,7 +20,7 @@ def back_up(location: str, target: Path, *, overwrite: bool = False) -> Path:
     source = _file_of(location, "back it up with pg_dump --format=custom --file=FILE URL")
     target = Path(os.path.realpath(target))
     with _refusing(f"cannot back up to {target}"):
-        _need_store(source)
+        _need_store(source, "; name it with --database")
         if target.is_dir():
             raise StoreRefused(f"{target} is a folder; name a file in it")
         if str(target) in (f"{source}{side}" for side in ("", ".lock", *_SIDE_FILES)):
@@ -60,9 +60,9 @@ def _file_of(location: str, advice: str) -> Path:
     return path
 
 
-def _need_store(path: Path) -> None:
+def _need_store(path: Path, advice: str = "") -> None:
     if check_file(path) is None:
-        raise StoreRefused(f"there is no pyramid-race database at {path}")
+        raise StoreRefused(f"there is no pyramid-race database at {path}{advice}")
 
 
 @contextmanager
