@@ -1,5 +1,7 @@
 """No room, client or freeze harms the others."""
 
+from contextlib import suppress
+
 import pytest
 
 from pyramid_race.protocol.answers import Error, Ok
@@ -46,6 +48,15 @@ async def test_nobody_is_told_to_try_again_at_a_room_that_cannot_be_stored(fake)
     with pytest.raises(Denied) as refusal:
         await fake.join("Bo")
     assert (refusal.value.code, refusal.value.retry_ms) == (Code.INTERNAL, None)
+
+
+async def test_one_who_joins_their_own_room_again_is_told_if_that_fails_it(fake, monkeypatch):
+    [ada] = await fake.lobby("Ada")
+    monkeypatch.setattr(RoomRunner, "_settle", None)
+    fake.expected_failures = 1
+    with suppress(Denied):
+        await fake.run(fake.manager.enter(CODE, ada, watch=False, resume=False))
+    assert ada.last(Removed).reason == "failed"
 
 
 @pytest.mark.parametrize("step", ["_settle", "_plan"])

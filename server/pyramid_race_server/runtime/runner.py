@@ -143,6 +143,8 @@ class RoomRunner:
             broadcaster.send_snapshot(connection, now)
 
         self._step(arrive)
+        if self.failed and older is connection:  # it may have been out of the room at that moment
+            broadcaster.send(connection, updates.Removed(code=self.code, reason="failed"))
 
     def remove(self, connection: Connection, part: Callable[[Room, str, int], None]) -> None:
         """`part` is `seating.drop` or `seating.leave`."""
