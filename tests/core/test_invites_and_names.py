@@ -64,7 +64,7 @@ def test_a_blank_or_overlong_name_is_refused(name):
 
 @pytest.mark.parametrize("clean", [clean_name, clean_title, clean_chat])
 def test_text_that_is_drawn_as_nothing_is_refused(clean):
-    for blank in "\u3164\u2800\uffa0\u115f\u1160\u2065\u034f\U000e0002\U0001d159":
+    for blank in "\u3164\u2800\uffa0\u115f\u1160\u2065\u034f\U000e0002\U00013441\U0001d159":
         with pytest.raises(Denied, match="visible characters"):
             clean(f"{blank} {blank}\u200d")
     assert clean("\u2801\u2800\u2803") == "\u2801\u2800\u2803"  # Braille, with its space

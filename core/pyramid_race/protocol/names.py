@@ -21,8 +21,8 @@ _VISIBLE: dict[int, str | None] = {
 }
 
 # Letters and symbols that are drawn as nothing: Hangul fillers, the blank Braille pattern, the
-# object replacement character and the musical null notehead.
-_BLANKS = frozenset("\u115f\u1160\u3164\uffa0\u2800\ufffc\U0001d159")
+# object replacement character, the blank hieroglyphs and the musical null notehead.
+_BLANKS = frozenset("\u115f\u1160\u3164\uffa0\u2800\ufffc\U00013441\U00013442\U0001d159")
 # Unicode keeps these for invisible characters to come.
 _RESERVED = re.compile("[\u2065\ufff0-\ufff8\U000e0000-\U000e0fff]")
 
