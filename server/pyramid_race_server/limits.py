@@ -4,6 +4,7 @@ import math
 from collections import Counter, OrderedDict
 
 from pyramid_race.protocol.errors import Code, Denied
+from pyramid_race.protocol.invites import CODE_LENGTH
 from pyramid_race_server.settings import Settings
 
 MINUTE_MS = 60_000
@@ -140,6 +141,7 @@ class Limits:
         self.connections = Tally(settings.max_per_address)
         self._connections_a_player = _share(settings.max_per_address, HELD_SHARES)
         self.guesses = Quota.hourly("wrong codes", settings.guesses_per_hour * per_address)
+        self._recent_guesses = _Buckets(1, 10 * MINUTE_MS, 1)
         self.downloads = Quota.hourly("downloads", settings.downloads_per_hour * per_address)
         work, chat = settings.work_per_minute, settings.chat_per_minute
         shared = work * PLAYERS_AN_ADDRESS * per_address
@@ -163,6 +165,13 @@ class Limits:
     def take_new_player(self, address: str, now: int) -> None:
         self._new_players.take(address, now)
         self._all_new_players.take("", now)
+
+    def count_wrong_invite(self, address: str, now: int, player: str, code: str) -> None:
+        """The address pays once for a code, since a whole class may try one outdated invite."""
+        guess = f"{address} {code[:CODE_LENGTH]}"
+        if not (repeated := self._recent_guesses.wait_ms(guess, now, 1)):
+            self._recent_guesses.spend(guess, now, 1)
+        self.guesses.count(None if repeated else address, now, player)
 
     def check_connections(self, held: int) -> None:
         """Raises Denied if a player who holds this many may not open another."""

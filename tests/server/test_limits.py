@@ -272,6 +272,16 @@ async def test_one_guesser_is_stopped_long_before_the_others_at_its_address(raw)
     assert await (await raw("Pupil")).code_of("join", code=code) is None
 
 
+@limited(guesses_per_hour=20)
+async def test_a_class_that_tries_an_outdated_invite_still_gets_in_with_the_new_one(raw):
+    host, pupils = await raw("Host"), [await raw() for _ in range(10)]
+    await host.ask("create")
+    code = (await host.until("room"))["code"]
+    for pupil in pupils * 6:
+        assert await pupil.code_of("join", code="FFFFFFFF") == "no_such_room"
+    assert [await pupil.code_of("join", code=code) for pupil in pupils] == [None] * 10
+
+
 @limited(work_per_minute=10)
 async def test_requests_outside_rooms_share_a_players_work_over_all_their_connections(raw):
     first = await raw("Ada")

@@ -41,7 +41,7 @@ async def join(session: Session, request: requests.Join) -> None:
         if denied.code != Code.NO_SUCH_ROOM:
             raise
         if not throttled:  # or a guesser who is already stopped would use up the address's share
-            services.limits.guesses.count(address, services.clock.now_ms(), player)
+            services.limits.count_wrong_invite(address, services.clock.now_ms(), player, code)
         raise throttled or denied from None
     await session.enter_room(code, watch=request.watch, resume=request.resume)
 
