@@ -33,6 +33,7 @@ from pyramid_race.solver import solve
 from pyramid_race.winnable import winnable_deal
 from pyramid_race_server.settings import Settings
 from pyramid_race_server.solving.solver import Solver
+from pyramid_race_server.solving.worker import Requester
 from pyramid_race_server.tasks import Tasks
 
 PUBLISHED_RULES = Rules("relaxed", 1, "open", 2)
@@ -127,8 +128,8 @@ async def rush(rooms: int) -> None:
     async def order_all(name: str, order: DealOrder) -> None:
         began = monotonic()
         deals: asyncio.Queue[Deal] = asyncio.Queue()
-        for _ in range(rooms):
-            solver.find_deal(order, deals.put_nowait)
+        for host in range(rooms):
+            solver.find_deal(order, Requester(str(host)), deals.put_nowait)
         for _ in range(rooms):
             await deals.get()
         print(f"{name}: {1000 * (monotonic() - began):.0f} ms")

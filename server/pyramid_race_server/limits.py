@@ -91,13 +91,13 @@ class Quota:
         share = _share(count, SHARES)
         return cls(what, _Buckets(count, HOUR_MS, count), _Buckets(share, HOUR_MS, share))
 
+    def wait_ms(self, address: str, now: int, player: str | None, cost: float) -> int:
+        own_wait_ms = self._players.wait_ms(player, now, cost)
+        return max(own_wait_ms, self._addresses.wait_ms(address, now, cost))
+
     def check(self, address: str, now: int, player: str | None = None, cost: float = 1) -> None:
         """Raises Denied if that much is not left."""
-        waits = (
-            self._players.wait_ms(player, now, cost),
-            self._addresses.wait_ms(address, now, cost),
-        )
-        if wait_ms := max(waits):
+        if wait_ms := self.wait_ms(address, now, player, cost):
             raise Denied(Code.TOO_FAST, f"too many {self._what}; try again in a while", wait_ms)
 
     def count(

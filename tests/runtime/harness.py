@@ -9,6 +9,7 @@ from types import SimpleNamespace
 
 from pyramid_race.protocol import requests, updates
 from pyramid_race.protocol.options import Changes
+from pyramid_race_server.bots import Bots
 from pyramid_race_server.limits import Limits
 from pyramid_race_server.metrics import Metrics
 from pyramid_race_server.rooms import events, factories
@@ -150,6 +151,8 @@ class FakeServer:
             for runner in list(self.manager.rooms.values()):
                 runner.stop()
         settings = Settings(**settings)
+        bots = Bots(self._plan, settings.max_bots, Tasks())
+        bots.plan = self._plan
         self.services = Services(
             settings=settings,
             clock=ProcessClock(self.timeline, None, 1_000_000, lambda: 0.0, 0),
@@ -157,11 +160,9 @@ class FakeServer:
             store=self.store,
             solver=SimpleNamespace(
                 find_deal=self._find_deal,
-                judge=lambda rules, deck, player, judged: self._later(1000, judged, "winnable"),
+                judge=lambda rules, deck, requester, judged: self._later(1000, judged, "winnable"),
             ),
-            bots=SimpleNamespace(
-                has_space=lambda count: count <= settings.max_bots, count=0, plan=self._plan
-            ),
+            bots=bots,
             limits=Limits(settings),
             metrics=Metrics(),
             tasks=Tasks(),
@@ -205,14 +206,14 @@ class FakeServer:
         connections[0].ask(requests.Start())
         return connections
 
-    def _find_deal(self, order, found):
+    def _find_deal(self, order, requester, found):
         self.searches.append(order.rules)
         return self._later(1, found, DEAL)
 
-    def _plan(self, bot, wanted, done):
+    def _plan(self, bot, requester, done):
         """Every bot wins, at a move a second."""
         self.plans.append(bot.level)
-        self._later(1, done, [(move, 1000) for move in WIN.moves[bot.game.moves :]])
+        return self._later(1, done, [(move, 1000) for move in WIN.moves[bot.game.moves :]])
 
     def _later(self, delay_ms, callback, result):
         """Returns what cancels it."""

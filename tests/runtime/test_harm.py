@@ -108,6 +108,58 @@ async def test_races_in_a_loop_are_slowed_by_their_cost_and_for_that_player_alon
     assert ada.last(Room).phase == "racing"
 
 
+async def test_rounds_that_start_by_themselves_wait_until_the_host_can_pay(fake):
+    fake.boot(work_per_minute=60)
+    ada, bo = await fake.race("Ada", "Bo", rounds=3)
+    work, now_ms = fake.services.limits.work, fake.services.clock.now_ms
+    for exhausted, next_round in (("Bo", 2), ("Ada", 2)):
+        bo.resign()
+        ada.resign()
+        bo.ask(Ready())
+        work.count(None, now_ms(), exhausted, 1000)
+        fake.wait(16_000)
+        assert ada.last(Race).round == next_round
+    fake.wait(35_000)
+    assert ada.last(Race).round == 3
+
+
+async def with_bots(fake, code, bots, **options):
+    [host] = await fake.lobby(f"Host of {code}", code=code, **{"players": bots + 1} | options)
+    for _ in range(bots):
+        host.ask(AddBot(), wait=0)
+    return host
+
+
+async def test_large_fields_of_bots_leave_room_for_small_ones_and_wait_for_each_other(fake):
+    fake.boot(max_bots=40)
+    first = await with_bots(fake, "FIRST", 20, countdown=10)
+    second, small = await with_bots(fake, "SECOND", 20), await with_bots(fake, "SMALL", 3)
+    for host in (first, second, small):
+        host.ask(Start())
+    assert (second.last(Error).code, small.last(Room).phase) == ("too_many_bots", "racing")
+    second.ask(Ready())
+    assert second.last(Room).phase == "lobby"
+    first.ask(Stop(first.last(Race).id), wait=2000)
+    assert second.last(Room).phase == "racing"
+
+
+async def test_a_stopped_race_drops_the_plan_of_its_bot(fake):
+    host = await with_bots(fake, CODE, 3)
+    host.ask(Start(), wait=0)
+    assert fake.pending
+    host.ask(Stop(fake.manager.rooms[CODE].room.state.race.id), wait=0)
+    assert not fake.pending
+
+
+async def test_a_lobby_is_judged_only_while_someone_is_there(fake):
+    await fake.open("Ada", seed="nile")
+    assert not fake.pending
+    ada = await fake.join("Ada")
+    assert fake.pending
+    ada.drop()
+    assert not fake.pending
+
+
 async def test_a_hundred_at_one_address_rematch_bots_as_fast_as_the_countdown_allows(fake):
     pupils = []
     for number in range(100):

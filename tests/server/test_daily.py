@@ -27,7 +27,9 @@ async def test_a_class_that_asks_at_once_shares_one_search_for_a_fair_deal(
 ):
     solver, orders = server.services.solver, []
     find_deal = solver.find_deal
-    monkeypatch.setattr(solver, "find_deal", lambda o, f: orders.append(o) or find_deal(o, f))
+    monkeypatch.setattr(
+        solver, "find_deal", lambda o, *rest: orders.append(o) or find_deal(o, *rest)
+    )
     pupils = [await connect(f"Pupil {number}") for number in range(100)]
     await asyncio.gather(*(pupil.request(requests.PlayDaily()) for pupil in pupils))
     await asyncio.gather(*(pupil.wait_until(lambda p=pupil: p.view.race) for pupil in pupils))

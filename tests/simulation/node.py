@@ -134,13 +134,13 @@ class _Worker:
 
 
 class _Solver(_Worker):
-    def find_deal(self, order, found):
+    def find_deal(self, order, requester, found):
         world = self._world
         seeded = world.chance(0.4)
         deal = random_deal(world.random) if seeded else Deal(winnable_deck(world, order.rules))
         return self._later(found, replace(deal, kind=order.kind))
 
-    def judge(self, rules, deck, player, judged):
+    def judge(self, rules, deck, requester, judged):
         return self._later(judged, "undecided")
 
 
@@ -152,11 +152,11 @@ class _Bots(_Worker):
     def has_space(self, count):
         return self.count + count <= 6
 
-    def plan(self, bot, wanted, done):
+    def plan(self, bot, requester, done):
         world, game, plan = self._world, bot.game, []
         for _ in range(MOST_BOT_MOVES if world.whole_games else world.between(0, 4)):
             if not (legal := game.legal_moves()):
                 break
             game = game.play(legal[0])
             plan.append((legal[0], world.random.choice((0, 0, 10, 100))))
-        self._later(done, plan)
+        return self._later(done, plan)

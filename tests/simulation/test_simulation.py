@@ -128,7 +128,7 @@ def forget_rated_games(patch):
         (play_a_repeat_again, "no move doubled", {}),
         (
             recover_without_the_last_room_of_each_commit,
-            "no move lost|stored first",
+            "no move lost|stored first|replay is exact",
             {"crash": 0.02},
         ),
         (send_no_move_again_after_a_reconnect, "all settles", {"whole games": 1}),

@@ -55,7 +55,7 @@ class RoomSpec(Struct):
 def lobby(creator: str, changes: Changes) -> RoomSpec:
     """Raises Denied for options that cannot be used."""
     options = change_options(Options(), changes)
-    dealing = host_commands.change_dealing(Dealing(), changes, creator)
+    dealing = host_commands.change_dealing(Dealing(), changes)
     title = host_commands.change_title(None, changes)
     return RoomSpec(State("", "lobby", options, dealing, creator, title=title))
 

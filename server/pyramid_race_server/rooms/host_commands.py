@@ -16,13 +16,13 @@ from pyramid_race_server.rooms.room import Room
 from pyramid_race_server.rooms.state import Dealing
 
 
-def change_dealing(dealing: Dealing, changes: Changes, player: str | None) -> Dealing:
+def change_dealing(dealing: Dealing, changes: Changes) -> Dealing:
     """Raises Denied for a seed or deck that cannot be used."""
     try:
         if isinstance(changes.seed, str):
-            return Dealing(seed=clean_seed(changes.seed), chosen_by=player)
+            return Dealing(seed=clean_seed(changes.seed))
         if isinstance(changes.deck, str):
-            return Dealing(fixed=Deal(parse_deck(changes.deck)), fixed_as="deck", chosen_by=player)
+            return Dealing(fixed=Deal(parse_deck(changes.deck)), fixed_as="deck")
     except BadText as error:
         raise Denied(Code.BAD_OPTION, str(error)) from None
     return dealing if changes.seed is UNSET and changes.deck is UNSET else Dealing()
@@ -45,7 +45,7 @@ def _configure(room: Room, request: requests.Configure, now: int) -> None:
     if state.live_race or state.between_rounds:
         raise Denied(Code.WRONG_PHASE, "options can be changed only in the lobby")
     options = change_options(state.options, changes)
-    dealing = change_dealing(state.dealing, changes, state.host)
+    dealing = change_dealing(state.dealing, changes)
     if (title := change_title(state.title, changes)) != state.title:
         room.emit(events.Titled(title))
     move_on(room)

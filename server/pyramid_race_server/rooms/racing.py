@@ -60,7 +60,8 @@ def announce(room: Room, now: int) -> None:
         advancing=advancing,
         host=state.host,
     )
-    room.starting, room.ratings, room.scripts = False, None, Scripts()
+    room.starting, room.ratings = False, None
+    room.scripts = Scripts(sum(racer.automatic for racer in racers.values()))
     room.clock = RaceClock(0, now + to_ms(state.options.countdown))
     room.emit(events.Announced(race))
 

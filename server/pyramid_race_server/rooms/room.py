@@ -67,6 +67,7 @@ class Room:
         "resume_ms",
         "round_trips_ms",
         "scripts",
+        "start_delayed_until",
         "starting",
         "state",
         "unwritten",
@@ -94,7 +95,8 @@ class Room:
         self.last_used = now
         # A room is opened or woken just before the person who asked for it comes in.
         self.expects_someone_until: int | None = now + FIRST_ARRIVAL_MS
-        self.starting = False  # wanted, and held up only for a deal
+        self.starting = False  # wanted, and held up only for a deal or by a limit
+        self.start_delayed_until: int | None = None
         self.found_deal: tuple[DealOrder, Deal] | None = None
         self.verdict: tuple[Rules, Deck, Verdict] | None = None
         self.ratings: Ratings | None = None

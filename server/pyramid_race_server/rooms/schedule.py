@@ -1,14 +1,19 @@
 """What a room does by itself, once a command or the passing of time has made it due."""
 
+from collections.abc import Callable
+
 from pyramid_race_server.rooms import events, racing, seating
 from pyramid_race_server.rooms.room import Room
 
 BETWEEN_ROUNDS_MS = 15_000
 
 
-def advance(room: Room, now: int) -> None:
-    """Call after every command, and at `next_deadline`."""
-    state = room.state
+def advance(room: Room, now: int, start_delay_ms: Callable[[int], int] = lambda now: 0) -> None:
+    """Call after every command, and at `next_deadline`.
+
+    `start_delay_ms` says how long the server's limits hold up a race that could start now.
+    """
+    state, room.start_delayed_until = room.state, None
     if room.expects_someone_until is not None and now >= room.expects_someone_until:
         room.expects_someone_until = None
     if race := state.live_race:
@@ -21,14 +26,18 @@ def advance(room: Room, now: int) -> None:
         return
     if state.phase == "results" and not state.between_rounds:
         room.emit(events.Reopened())
-    if room.wanted_deal() is None:
+    if room.wanted_deal() is not None:
+        return
+    if delay_ms := start_delay_ms(now):
+        room.start_delayed_until = now + delay_ms
+    else:
         racing.announce(room, now)
-        advance(room, now)
+        advance(room, now, start_delay_ms)
 
 
 def next_deadline(room: Room) -> int | None:
     state = room.state
-    deadlines = [room.check_absence_at, room.expects_someone_until]
+    deadlines = [room.check_absence_at, room.expects_someone_until, room.start_delayed_until]
     if race := state.live_race:
         deadlines.append(racing.next_deadline(room, race))
     elif not room.starting:

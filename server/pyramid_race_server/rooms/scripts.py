@@ -9,9 +9,10 @@ from pyramid_race.move_log import TimedMove
 class Scripts:
     """Not stored: after a restart, ghosts go on from their records and bots are planned anew."""
 
-    __slots__ = ("_queue", "begun", "idle", "playing_out", "unplanned")
+    __slots__ = ("_expected", "_queue", "begun", "idle", "playing_out", "unplanned")
 
-    def __init__(self) -> None:
+    def __init__(self, expected: int = 0) -> None:
+        self._expected = expected  # bots and ghosts, during the countdown
         self.begun = False
         self.unplanned: dict[int, None] = {}  # the seats of bots that wait for a plan, in order
         self.idle: set[int] = set()  # the seats of ghosts that only wait for time to run out
@@ -21,7 +22,7 @@ class Scripts:
     @property
     def count(self) -> int:
         """Of the bots and ghosts that still have moves to make."""
-        return len(self.unplanned) + len(self._queue)
+        return len(self.unplanned) + len(self._queue) if self.begun else self._expected
 
     @property
     def next_ms(self) -> int | None:

@@ -140,7 +140,6 @@ class Dealing(Struct, frozen=True):
     fixed: Deal | None = None
     fixed_as: ChosenDeal | None = None
     salt: str | None = None  # shared by all tries at one daily deal
-    chosen_by: str | None = None
 
     @property
     def chosen(self) -> ChosenDeal | None:

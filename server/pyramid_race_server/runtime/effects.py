@@ -13,7 +13,7 @@ from pyramid_race_server.rooms import racing, views
 from pyramid_race_server.rooms.room import Room
 from pyramid_race_server.rooms.scripts import Scripts
 from pyramid_race_server.services import Services
-from pyramid_race_server.solving.solver import Cancel
+from pyramid_race_server.solving.worker import Cancel, Requester
 
 ListRoom = Callable[[str, ListedRoom | None], None]
 """Puts the room of this code on the public list, or with None takes it off."""
@@ -49,15 +49,14 @@ class _Search:
 
 class RoomEffects:
     __slots__ = (
+        "_bot",
         "_counted",
         "_deal",
         "_list_room",
         "_on_verdict",
-        "_planning",
         "_room",
         "_services",
         "_step",
-        "_stopped",
         "_verdict",
     )
 
@@ -74,50 +73,46 @@ class RoomEffects:
         self._list_room = list_room
         self._step = step
         self._on_verdict = on_verdict
-        self._deal, self._verdict = _Search(), _Search()
-        self._planning = self._stopped = False
+        self._deal, self._verdict, self._bot = _Search(), _Search(), _Search()
         self._counted = 0
 
-    def run(self) -> None:
+    def run(self, requester: Requester, *, attended: bool) -> None:
+        """A room that is not `attended` waits for its people with no search under way."""
         room, solver = self._room, self._services.solver
-        if self._deal.needs(order := room.wanted_deal()) and order:
-            self._deal.began(solver.find_deal(order, partial(self._found, order)))
-        if self._verdict.needs(wanted := room.wanted_verdict()) and wanted:
-            player = room.state.dealing.chosen_by or room.state.code
-            self._verdict.began(solver.judge(*wanted, player, partial(self._judged, *wanted)))
-        self._count_bots()
-        if room.scripts.unplanned and not self._planning:
-            self._plan_bot(room.scripts)
+        order = room.wanted_deal() if attended or room.starting else None
+        if self._deal.needs(order) and order:
+            self._deal.began(solver.find_deal(order, requester, partial(self._found, order)))
+        wanted = room.wanted_verdict() if attended else None
+        if self._verdict.needs(wanted) and wanted:
+            self._verdict.began(solver.judge(*wanted, requester, partial(self._judged, *wanted)))
+        seat = next(iter(room.scripts.unplanned), None)
+        if self._bot.needs(None if seat is None else (room.scripts, seat)) and seat is not None:
+            self._bot.began(self._plan_bot(room.scripts, seat, requester))
+        self._count_bots(room.scripts.count)
         self._list_room(room.state.code, views.listed(room))
 
     def stop(self) -> None:
-        self._stopped = True
-        self._deal.needs(None)
-        self._verdict.needs(None)
-        self._count_bots()
+        for search in (self._deal, self._verdict, self._bot):
+            search.needs(None)
+        self._count_bots(0)
         self._list_room(self._room.state.code, None)
 
-    def _count_bots(self) -> None:
-        count = 0 if self._stopped else self._room.scripts.count
+    def _count_bots(self, count: int) -> None:
         self._services.bots.count += count - self._counted
         self._counted = count
 
-    def _plan_bot(self, scripts: Scripts) -> None:
-        room, race, seat = self._room, self._room.state.race, next(iter(scripts.unplanned))
+    def _plan_bot(self, scripts: Scripts, seat: int, requester: Requester) -> Cancel:
+        room, race = self._room, self._room.state.race
         level = race and race.racers[seat].level
         assert race and level
 
-        def wanted() -> bool:
-            # A freeze that is noticed just as a plan arrives has the same bot planned again.
-            return room.scripts is scripts and seat in scripts.unplanned and not self._stopped
+        def take(plan: Plan, now: int) -> None:
+            if room.scripts is scripts:  # a freeze that is noticed just now may end the race
+                racing.plan(room, seat, plan, now)
 
-        def planned(plan: Plan) -> None:
-            self._planning = False
-            self._step(lambda now: racing.plan(room, seat, plan, now) if wanted() else None)
-
-        self._planning = True
-        self._services.bots.plan(
-            BotGame(level, race.runs[seat].game, race.deal_kind), wanted, planned
+        bot = BotGame(level, race.runs[seat].game, race.deal_kind)
+        return self._services.bots.plan(
+            bot, requester, lambda plan: self._step(partial(take, plan))
         )
 
     def _found(self, order: DealOrder, deal: Deal) -> None:

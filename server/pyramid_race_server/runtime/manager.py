@@ -8,6 +8,7 @@ from functools import partial
 from pyramid_race.protocol import answers, requests
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.invites import new_code
+from pyramid_race_server.bots import too_many_bots
 from pyramid_race_server.rooms import seating, views
 from pyramid_race_server.rooms.factories import RoomSpec
 from pyramid_race_server.rooms.modes import no_such_room
@@ -230,7 +231,7 @@ class RoomManager:
         if len(self.rooms) >= self._services.settings.max_rooms or (spec and self.overloaded):
             return Denied(Code.SERVER_FULL, "the server is full; try again in a while")
         if spec and spec.bots and not self._services.bots.has_space(len(spec.bots)):
-            return Denied(Code.TOO_MANY_BOTS, "this server cannot run more bots")
+            return too_many_bots()
         return None
 
     def _on_gone(self, code: str) -> None:

@@ -3,44 +3,67 @@
 from pyramid_race.protocol import requests
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race_server import costs
-from pyramid_race_server.limits import Quota, TokenBucket
+from pyramid_race_server.bots import too_many_bots
+from pyramid_race_server.limits import TokenBucket
 from pyramid_race_server.rooms.lists import LONGEST_WHOLE, LONGEST_WHOLE_IF_BRIEF
 from pyramid_race_server.rooms.room import Room
 from pyramid_race_server.runtime.broadcaster import Broadcaster
 from pyramid_race_server.runtime.connection import Identity
+from pyramid_race_server.services import Services
+from pyramid_race_server.solving.worker import Requester
 
 _EXCERPT_LINES = 15
 _CHAT_DELIVERIES = 5000  # a second, over all of a room's connections; ten times that at once
 _ALWAYS_ALLOWED = (requests.Stop, requests.Resign)  # the race's start has paid for its end
-_MAY_START_A_RACE = (requests.Start, requests.Ready, requests.AddBot)
+_BOTS_RETRY_MS = 1000
 
 
 class RoomCosts:
-    __slots__ = ("_broadcaster", "_chat", "_payer", "_room", "_work")
+    __slots__ = ("_bots", "_broadcaster", "_chat", "_payer", "_room", "_work")
 
-    def __init__(self, room: Room, broadcaster: Broadcaster, work: Quota) -> None:
+    def __init__(self, room: Room, broadcaster: Broadcaster, services: Services) -> None:
         self._room = room
         self._broadcaster = broadcaster
-        self._work = work
+        self._work = services.limits.work
+        self._bots = services.bots
         self._payer: Identity | None = None  # for the next race, which may wait for its deal
         self._chat: TokenBucket | None = None
+
+    @property
+    def sponsor(self) -> Requester:
+        """Who pays for what the room does by itself: its searches, and a series' later rounds."""
+        host = self._broadcaster.connections.get(self._room.state.host or "")
+        identity = host.identity if host else self._payer
+        return Requester(identity.player, identity.address) if identity else Requester()
 
     def take(self, identity: Identity, request: requests.RoomRequest, now: int) -> None:
         """Raises Denied if the player cannot pay for it, or for the race that it would start."""
         if isinstance(request, _ALWAYS_ALLOWED):
             return
-        if isinstance(request, requests.Start) or (
-            isinstance(request, _MAY_START_A_RACE) and self._is_nearly_full
-        ):
+        starts, adds_bot = isinstance(request, requests.Start), isinstance(request, requests.AddBot)
+        may_start = starts or adds_bot or (isinstance(request, requests.Ready) and request.on)
+        if starts or (may_start and self._is_nearly_full):
             self._work.check(identity.address, now, identity.player, self._race())
+        if (starts or adds_bot) and not self._has_space_for_bots(more=adds_bot):
+            raise too_many_bots()
         if isinstance(request, requests.Say):
             self._take_chat(now)
         self._work.take(identity.address, now, identity.player, self._request(request))
-        if isinstance(request, _MAY_START_A_RACE) and not self._room.starting:
+        if may_start and not self._room.starting:
             self._payer = identity
 
+    def start_delay_ms(self, now: int) -> int:
+        """A race that starts by itself has no request to refuse, so past a limit it waits."""
+        if not self._has_space_for_bots():
+            return _BOTS_RETRY_MS
+        if not self._room.state.between_rounds:
+            return 0
+        player, address = self.sponsor
+        return self._work.wait_ms(address, now, player, self._race())
+
     def count_race(self, now: int) -> None:
-        if payer := self._payer:
+        race = self._room.state.race
+        if payer := self.sponsor if race and race.round > 1 else self._payer:
             self._work.count(payer.address, now, payer.player, self._race())
 
     def count_join(self, identity: Identity, now: int) -> None:
@@ -52,6 +75,10 @@ class RoomCosts:
         """Every list that has the name is built and sent again."""
         cost = 3 * costs.lines(self._lines) + costs.listing(self._rows)
         self._work.count(None, now, player, cost)
+
+    def _has_space_for_bots(self, more: int = 0) -> bool:
+        count = self._room.state.bots + more
+        return not count or self._bots.has_space(count)
 
     def _take_chat(self, now: int) -> None:
         """Each player's own limit would let a crowd send the square of its size."""
@@ -86,7 +113,7 @@ class RoomCosts:
     def _is_nearly_full(self) -> bool:
         """Only then can one more request start a race. A large room's start is paid afterwards."""
         state = self._room.state
-        full = state.between_rounds or len(state.seats) + 1 >= state.options.players
+        full = not state.between_rounds and len(state.seats) + 1 >= state.options.players
         people = len(self._broadcaster.connections)
         return full and people <= LONGEST_WHOLE
 

@@ -27,7 +27,7 @@ class RoomRequests:
     def __init__(
         self, room: Room, journal: RoomJournal, broadcaster: Broadcaster, services: Services
     ) -> None:
-        self.costs = RoomCosts(room, broadcaster, services.limits.work)
+        self.costs = RoomCosts(room, broadcaster, services)
         self._room = room
         self._journal = journal
         self._broadcaster = broadcaster
@@ -63,8 +63,6 @@ class RoomRequests:
                     if not room.state.chat:
                         raise Denied(Code.CHAT_OFF, "chat is off in this room")
                     self._broadcaster.say(identity.player, clean_chat(request.text))
-                case requests.AddBot() if not self._services.bots.has_space(room.state.bots + 1):
-                    raise Denied(Code.TOO_MANY_BOTS, "this server cannot run more bots")
                 case _:
                     commands.carry_out(room, identity.player, request, now)
         except Denied as denied:

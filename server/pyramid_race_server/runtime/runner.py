@@ -291,11 +291,11 @@ class RoomRunner:
             self._fail()
 
     def _settle(self, now: int) -> None:
-        race = self.room.state.race
+        race, costs = self.room.state.race, self._requests.costs
         if self.life == "running":
-            schedule.advance(self.room, now)
+            schedule.advance(self.room, now, costs.start_delay_ms)
         if self.room.state.race is not race:
-            self._requests.costs.count_race(now)
+            costs.count_race(now)
         self._report(now)
 
     def _report(self, now: int) -> None:
@@ -311,7 +311,9 @@ class RoomRunner:
         if deserted or (now >= idle_at and self.life == "running"):
             self._put_to_sleep(now)
             return
-        self._effects.run()
+        self._effects.run(
+            self._requests.costs.sponsor, attended=bool(self._broadcaster.connections)
+        )
         self._plan_tick(now)
         if self.life == "running":
             due_at = schedule.next_deadline(room)

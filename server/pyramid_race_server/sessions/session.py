@@ -86,7 +86,7 @@ class Session:
         "open",
         "queue",
         "registry",
-        "reviews_pending",
+        "reviews",
         "room_code",
         "router",
         "send",
@@ -117,7 +117,7 @@ class Session:
         self.room_code: str | None = None
         self.observer: Observer | None = None
         self.open = True
-        self.reviews_pending = 0
+        self.reviews: tuple[asyncio.Task[None], ...] = ()
         self.joins_deferred = 0
         self._handlers = handlers
         self._watching = False
@@ -233,6 +233,8 @@ class Session:
         self.open = False
         if self._task:
             self._task.cancel()
+        for review in self.reviews:
+            review.cancel()
         if self.identity is not _NOBODY:
             self.registry.remove(self)
             self.listings.unsubscribe(self)

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import SystemRandom
@@ -11,7 +10,7 @@ from pyramid_race.deals import Deal, DealKind, DealOrder
 from pyramid_race.rules import PRESETS, Rules
 from pyramid_race.stored_deals import stored_deal
 from pyramid_race_server.solving import jobs
-from pyramid_race_server.solving.worker import JobFailed, Worker
+from pyramid_race_server.solving.worker import Cancel, JobFailed, Requester, Worker
 from pyramid_race_server.tasks import Tasks
 
 log = logging.getLogger(__name__)
@@ -26,92 +25,84 @@ _STOCK: dict[tuple[Rules, DealKind], int] = {
 }
 # A server that has just started has rooms to recover first.
 _STOCK_AFTER_SECONDS = 3.0
-# A preset's search gets this many slices for each one that another rule set's gets.
-_PRESET_WEIGHT = 10
+_SLOWEST_SLICE_SECONDS = (
+    2.0  # on a busy machine; ending one early would lose every search under way
+)
 
 
 @dataclass
 class _Supply:
-    """The deals of one rule set and kind. `waiting` is in order of arrival."""
+    """The deals of one rule set and kind."""
 
+    rules: Rules
+    kind: DealKind
     stock: list[Deal] = field(default_factory=list)
-    waiting: dict[object, Callable[[Deal], None]] = field(default_factory=dict)
-    effort: int = 0  # spent on the search under way
+    orders: int = 0  # that wait for a deal
+
+    @property
+    def full_stock(self) -> int:
+        return _STOCK.get((self.rules, self.kind), 0)
+
+    @property
+    def is_low(self) -> bool:
+        """A stock is filled an eighth at a time, since each call of the worker has a fixed cost."""
+        return self.full_stock - len(self.stock) > self.full_stock // 8
 
 
 class Dealer:
-    """Searches in short slices, each for the order that has had least, so none starves another."""
+    """Searches in short slices, for which those who wait take turns, so none starves another."""
 
     def __init__(self, tasks: Tasks) -> None:
-        self._worker = Worker(niceness=5)
+        self._worker = Worker(niceness=5, grace_seconds=_SLOWEST_SLICE_SECONDS)
         self._tasks = tasks
-        self._supplies: dict[tuple[Rules, DealKind], _Supply] = defaultdict(_Supply)
-        self._supplies[_BEGINNER, "no_guess"] = _Supply()
-        self._searching: asyncio.Task[None] | None = None
-        self._stocks_up = False
-        tasks.spawn(self._stock_up_later())
+        self._supplies: dict[tuple[Rules, DealKind], _Supply] = {}
+        self._supply_of(DealOrder(_BEGINNER))
+        self._stocking = tasks.spawn(self._stock_up(_STOCK_AFTER_SECONDS))
 
-    def find_deal(self, order: DealOrder, found: Callable[[Deal], None]) -> Callable[[], None]:
-        loop = asyncio.get_running_loop()
+    def find_deal(
+        self, order: DealOrder, requester: Requester, found: Callable[[Deal], None]
+    ) -> Cancel:
         if order.reusable and (deal := stored_deal(order.rules, order.kind, SystemRandom())):
-            return loop.call_soon(found, deal).cancel
-        supply, ticket = self._supplies[order.rules, order.kind], object()
-        supply.waiting[ticket] = found
-        loop.call_soon(self._hand_out, supply)
-
-        def cancel() -> None:
-            supply.waiting.pop(ticket, None)
-
-        return cancel
+            return asyncio.get_running_loop().call_soon(found, deal).cancel
+        return self._tasks.spawn(self._deliver(self._supply_of(order), requester, found)).cancel
 
     async def close(self) -> None:
         await self._worker.close()
 
-    def _hand_out(self, supply: _Supply) -> None:
-        while supply.waiting and supply.stock:
-            found = supply.waiting.pop(next(iter(supply.waiting)))
-            try:
-                found(supply.stock.pop())
-            except Exception:  # one room's fault must not keep the others from their deals
-                log.exception("a deal could not be delivered")
-        self._keep_searching()
+    def _supply_of(self, order: DealOrder) -> _Supply:
+        key = (order.rules, order.kind)
+        return self._supplies.setdefault(key, _Supply(*key))
 
-    def _keep_searching(self) -> None:
-        if (not self._searching or self._searching.done()) and self._next_order():
-            self._searching = self._tasks.spawn(self._search())
+    async def _deliver(
+        self, supply: _Supply, requester: Requester, found: Callable[[Deal], None]
+    ) -> None:
+        supply.orders += 1
+        try:
+            while not supply.stock:
+                async with self._worker.turn(requester):
+                    if not supply.stock:  # an earlier turn may have found several
+                        await self._search(supply, supply.orders)
+        finally:
+            supply.orders -= 1
+        if self._stocking.done():
+            self._stocking = self._tasks.spawn(self._stock_up(0))
+        found(supply.stock.pop())
 
-    def _shortfall(self, order: tuple[Rules, DealKind]) -> int:
-        supply = self._supplies[order]
-        return len(supply.waiting) + self._stocks_up * _STOCK.get(order, 0) - len(supply.stock)
-
-    def _is_due(self, order: tuple[Rules, DealKind]) -> bool:
-        """A stock is filled an eighth at a time, since each call of the worker has a fixed cost."""
-        least = 0 if self._supplies[order].waiting else _STOCK.get(order, 0) // 8
-        return self._shortfall(order) > least
-
-    def _next_order(self) -> tuple[Rules, DealKind] | None:
-        supplies = self._supplies
-        return min(
-            (order for order in supplies if self._is_due(order)),
-            key=lambda order: (not supplies[order].waiting, supplies[order].effort),
-            default=None,
-        )
-
-    async def _search(self) -> None:
-        while order := self._next_order():
-            supply = self._supplies[order]
-            try:
-                deals = await self._worker.call("", jobs.find_deals, *order, self._shortfall(order))
-            except JobFailed:
-                log.exception("dealing failed")
-                deals = []
-                await asyncio.sleep(1)
-            cost = 1 if order[0] in PRESETS.values() else _PRESET_WEIGHT
-            supply.effort = 0 if deals else supply.effort + cost
+    async def _search(self, supply: _Supply, most: int) -> None:
+        try:
+            deals = await self._worker.run(jobs.find_deals, supply.rules, supply.kind, most)
+        except JobFailed:
+            log.exception("dealing failed")
+            await asyncio.sleep(1)
+        else:
             supply.stock += deals
-            self._hand_out(supply)
 
-    async def _stock_up_later(self) -> None:
-        await asyncio.sleep(_STOCK_AFTER_SECONDS)
-        self._stocks_up = True
-        self._keep_searching()
+    async def _stock_up(self, after_seconds: float) -> None:
+        """Gives way to any order. The next one that is delivered starts it again."""
+        await asyncio.sleep(after_seconds)
+        while not self._worker.waiting and (
+            low := [s for s in self._supplies.values() if s.is_low]
+        ):
+            supply = min(low, key=lambda supply: len(supply.stock))
+            async with self._worker.turn(Requester()):
+                await self._search(supply, supply.full_stock - len(supply.stock))

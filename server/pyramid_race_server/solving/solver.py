@@ -17,12 +17,11 @@ from pyramid_race.rules import Rules
 from pyramid_race_server.settings import Settings
 from pyramid_race_server.solving import jobs
 from pyramid_race_server.solving.dealer import Dealer
-from pyramid_race_server.solving.worker import JobFailed, Worker
+from pyramid_race_server.solving.worker import Cancel, JobFailed, Requester, Worker
 from pyramid_race_server.tasks import Tasks
 
 log = logging.getLogger(__name__)
 
-Cancel = Callable[[], None]
 _Key = TypeVar("_Key")
 _Result = TypeVar("_Result")
 
@@ -48,45 +47,54 @@ class Solver:
         self._thorough = Worker(niceness=15)
         self._jobs: Counter[str] = Counter()
         self._reviews: OrderedDict[tuple[str, int], asyncio.Task[Review | None]] = OrderedDict()
+        self._readers: Counter[asyncio.Task[Review | None]] = Counter()
         self._records: OrderedDict[str, Record] = OrderedDict()
 
     @property
     def queued(self) -> int:
         return self._jobs.total()
 
-    def find_deal(self, order: DealOrder, found: Callable[[Deal], None]) -> Cancel:
+    def find_deal(
+        self, order: DealOrder, requester: Requester, found: Callable[[Deal], None]
+    ) -> Cancel:
         """Calls `found` once, and never before it returns or after the order is cancelled."""
-        return self._dealer.find_deal(order, found)
+        return self._dealer.find_deal(order, requester, found)
 
     def judge(
-        self, rules: Rules, deck: Deck, player: str, judged: Callable[[Verdict], None]
+        self, rules: Rules, deck: Deck, requester: Requester, judged: Callable[[Verdict], None]
     ) -> Cancel:
         """Calls `judged` as `find_deal` calls `found`. Past the player's share it is undecided."""
-        if not self._has_room_for(player):
+        if not self._has_room_for(requester.player):
             return asyncio.get_running_loop().call_soon(judged, "undecided").cancel
-        task = self._start(player, self._judge(rules, deck, player, judged))
-
-        def cancel() -> None:
-            if task is not asyncio.current_task():
-                task.cancel()
-
-        return cancel
+        return self._start(requester.player, self._judge(rules, deck, requester, judged)).cancel
 
     def recent_record(self, race: str) -> Record | None:
         """A whole room asks about one race, whose record may hold a thousand games."""
         return self._records.get(race)
 
-    async def review(self, record: Record, seat: int, player: str) -> Review:
-        """Raises Denied past the player's share of the queue."""
+    async def review(self, record: Record, seat: int, requester: Requester) -> Review:
+        """Raises Denied past the player's share of the queue.
+
+        All who ask for one review share its search, which ends if they all cancel their calls.
+        """
         _remember(self._records, record.id, record, _RECORDS_KEPT)
         key = (record.id, seat)
         if not (task := self._reviews.get(key)):
-            if not self._has_room_for(player):
+            if not self._has_room_for(requester.player):
                 raise Denied(Code.SERVER_FULL, "your earlier reviews are not ready yet", 1000)
-            task = self._start(player, self._review(excerpt(record, seat), seat, player))
+            job = self._review(excerpt(record, seat), seat, requester)
+            task = self._start(requester.player, job)
             _remember(self._reviews, key, task, _REVIEWS_KEPT)
-        if review := await asyncio.shield(task):
-            return review
+        self._readers[task] += 1
+        try:
+            if review := await asyncio.shield(task):
+                return review
+        finally:
+            self._readers[task] -= 1
+            if not self._readers[task]:
+                del self._readers[task]
+                if task.cancel():
+                    self._reviews.pop(key, None)
         self._reviews.pop(key, None)
         raise Denied(Code.INTERNAL, "the review could not be worked out")
 
@@ -111,31 +119,31 @@ class Solver:
         return task
 
     async def _judge(
-        self, rules: Rules, deck: Deck, player: str, judged: Callable[[Verdict], None]
+        self, rules: Rules, deck: Deck, requester: Requester, judged: Callable[[Verdict], None]
     ) -> None:
         verdict: Verdict = "undecided"
         seconds = self._settings.solver_seconds
         try:
             quickly = min(seconds, _QUICK_SECONDS)
-            verdict = await self._quick.call(player, jobs.judge, rules, deck, quickly)
+            verdict = await self._quick.call(requester, jobs.judge, rules, deck, quickly)
             if verdict == "undecided":
-                verdict = await self._thorough.call(player, jobs.judge, rules, deck, seconds)
+                verdict = await self._thorough.call(requester, jobs.judge, rules, deck, seconds)
         except JobFailed:
             log.exception("verdict failed")
         judged(verdict)
 
-    async def _review(self, record: Record, seat: int, player: str) -> Review | None:
+    async def _review(self, record: Record, seat: int, requester: Requester) -> Review | None:
         """Par gets only time that nobody else is waiting for."""
         seconds = self._settings.solver_seconds
         quickly = min(seconds, _QUICK_SECONDS)
         try:
             for_par = quickly / (1 + self._quick.waiting)
-            review = await self._quick.call(player, jobs.review, record, seat, quickly, for_par)
+            review = await self._quick.call(requester, jobs.review, record, seat, quickly, for_par)
             wants_par = review.outcome == "won" and not review.par_proven
             if review.outcome == "unknown" or (wants_par and not self._thorough.waiting):
                 for_par = seconds if wants_par else 0
                 return await self._thorough.call(
-                    player, jobs.review, record, seat, seconds, for_par
+                    requester, jobs.review, record, seat, seconds, for_par
                 )
         except JobFailed:
             log.exception("review failed")

@@ -1,4 +1,4 @@
-"""One worker process, started when first needed, at which players take turns.
+"""One worker process, started when first needed, at which requesters take turns.
 
 ProcessPoolExecutor would do, but its workers outlive a server that is killed, and it cannot stop a
 job that has begun.
@@ -11,7 +11,7 @@ import sys
 from asyncio.subprocess import DEVNULL, PIPE, Process
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from typing import TypeVar, TypeVarTuple, cast
+from typing import NamedTuple, TypeVar, TypeVarTuple, cast
 from weakref import WeakValueDictionary
 
 from pyramid_race_server.solving import jobs
@@ -19,8 +19,9 @@ from pyramid_race_server.solving import jobs
 _Result = TypeVar("_Result")
 _Arguments = TypeVarTuple("_Arguments")
 
-# A cancelled job may run this much longer, since a new process would cost as much.
-_GRACE_SECONDS = 0.3
+Cancel = Callable[[], object]
+
+_START_SECONDS = 0.3  # about what a new process costs
 
 if sys.platform == "win32":
     _CREATION_FLAGS = subprocess.BELOW_NORMAL_PRIORITY_CLASS  # elsewhere it lowers its own
@@ -32,31 +33,60 @@ class JobFailed(Exception):
     """The job raised, or its process died. The worker takes further jobs all the same."""
 
 
+class Requester(NamedTuple):
+    """Whose turn a job takes. Without a player and an address, the job is the server's own."""
+
+    player: str = ""
+    address: str = ""
+
+
 class Worker:
-    def __init__(self, niceness: int) -> None:
+    """A job that is cancelled may run for `grace_seconds` more, before its process is killed."""
+
+    def __init__(self, niceness: int, grace_seconds: float = _START_SECONDS) -> None:
         self.waiting = 0
         self._niceness = niceness
+        self._grace_seconds = grace_seconds
         self._shared_turn = asyncio.Lock()
-        self._own_turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._own_turns: WeakValueDictionary[Requester | str, asyncio.Lock] = WeakValueDictionary()
         self._process: Process | None = None
 
     async def call(
-        self, player: str, job: Callable[[*_Arguments], _Result], *arguments: *_Arguments
+        self, requester: Requester, job: Callable[[*_Arguments], _Result], *arguments: *_Arguments
     ) -> _Result:
-        """Runs a module's function after at most one job of each other player. Raises JobFailed.
+        """Waits for the requester's turn, and runs the job."""
+        async with self.turn(requester):
+            return await self.run(job, *arguments)
+
+    @asynccontextmanager
+    async def turn(self, requester: Requester) -> AsyncIterator[None]:
+        """Addresses take turns, and within each its players, so new identities gain little.
+
+        Locks serve in order, and only the holder of one waits for the next.
+        """
+        player_turn = self._own_turns.setdefault(requester, asyncio.Lock())
+        address_turn = self._own_turns.setdefault(requester.address, asyncio.Lock())
+        self.waiting += 1
+        try:
+            async with player_turn, address_turn, self._shared_turn:
+                yield
+        finally:
+            self.waiting -= 1
+
+    async def run(self, job: Callable[[*_Arguments], _Result], *arguments: *_Arguments) -> _Result:
+        """Runs a module's function, within a `turn`. Raises JobFailed.
 
         Cancelling the call drops the job, also if it has begun.
         """
-        async with self._turn(player):
-            exchange = asyncio.create_task(self._exchange(pickle.dumps((job, arguments))))
-            try:
-                result, fault = pickle.loads(await asyncio.shield(exchange))
-            except (OSError, RuntimeError, asyncio.IncompleteReadError) as error:
-                await self.close()
-                raise JobFailed("the worker process died") from error
-            except asyncio.CancelledError:
-                await self._abandon(exchange)
-                raise
+        exchange = asyncio.create_task(self._exchange(pickle.dumps((job, arguments))))
+        try:
+            result, fault = pickle.loads(await asyncio.shield(exchange))
+        except (OSError, RuntimeError, asyncio.IncompleteReadError) as error:
+            await self.close()
+            raise JobFailed("the worker process died") from error
+        except asyncio.CancelledError:
+            await self._abandon(exchange)
+            raise
         if fault:
             raise JobFailed(fault)
         return cast(_Result, result)
@@ -68,20 +98,10 @@ class Worker:
                 process.kill()
             await process.communicate()
 
-    @asynccontextmanager
-    async def _turn(self, player: str) -> AsyncIterator[None]:
-        """Locks serve in order, and only a player's first job waits for the shared one."""
-        self.waiting += 1
-        try:
-            async with self._own_turns.setdefault(player, asyncio.Lock()), self._shared_turn:
-                yield
-        finally:
-            self.waiting -= 1
-
     async def _abandon(self, exchange: asyncio.Task[bytes]) -> None:
         """Leaves no late answer behind, which would be taken for the next job's."""
         try:
-            await asyncio.wait([exchange], timeout=_GRACE_SECONDS)
+            await asyncio.wait([exchange], timeout=self._grace_seconds)
         finally:
             if exchange.cancel() or exchange.exception():
                 await asyncio.wait([exchange])

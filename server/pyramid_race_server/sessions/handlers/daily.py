@@ -1,6 +1,7 @@
 """The daily deal."""
 
 import asyncio
+from functools import partial
 
 from pyramid_race.deals import Deal, DealOrder, random_hex
 from pyramid_race.protocol import answers, requests
@@ -11,13 +12,11 @@ from pyramid_race_server.rooms import factories
 from pyramid_race_server.services import Services
 from pyramid_race_server.sessions.handlers import rooms
 from pyramid_race_server.sessions.session import Session
-from pyramid_race_server.store.async_store import AsyncStore, unavailable
+from pyramid_race_server.solving.worker import Requester
 from pyramid_race_server.store.days import day_of
 from pyramid_race_server.store.entries import DailyDeal
 
 RULES = PRESETS["beginner"]
-
-_searches: dict[tuple[AsyncStore, str], asyncio.Task[DailyDeal | None]] = {}
 
 
 async def play(session: Session, _: requests.PlayDaily) -> None:
@@ -25,7 +24,7 @@ async def play(session: Session, _: requests.PlayDaily) -> None:
     services, identity, day = session.services, session.identity, _today(session.services)
     if identity.bot:
         raise Denied(Code.FORBIDDEN, "the daily deal is for people")
-    daily = await _deal_of(services, day)
+    daily = await services.tasks.share(("daily", day), partial(_deal_of, services, day))
     own_try = await store.call(
         store.daily.begin_try, day, identity.player, new_code(services.random)
     )
@@ -65,25 +64,11 @@ def _today(services: Services) -> str:
 
 
 async def _deal_of(services: Services, day: str) -> DailyDeal:
-    """All who ask at once share one search, which goes on if any of them gives up."""
-    key = (services.store, day)
-    if key not in _searches:
-        _searches[key] = search = services.tasks.spawn(_find_deal(services, day))
-        search.add_done_callback(lambda _: _searches.pop(key))
-    if daily := await asyncio.shield(_searches[key]):
-        return daily
-    raise unavailable()
-
-
-async def _find_deal(services: Services, day: str) -> DailyDeal | None:
     """Drawn at random when first asked for, so it cannot be worked out in advance."""
     store = services.store
-    try:
-        if stored := await store.call(store.daily.deal, day):
-            return stored
-        found: asyncio.Queue[Deal] = asyncio.Queue()
-        services.solver.find_deal(DealOrder(RULES), found.put_nowait)
-        offer = DailyDeal(await found.get(), random_hex(services.random), RULES)
-        return await store.call(store.daily.offer_deal, day, offer)
-    except Denied:
-        return None  # the store is away
+    if stored := await store.call(store.daily.deal, day):
+        return stored
+    found: asyncio.Queue[Deal] = asyncio.Queue()
+    services.solver.find_deal(DealOrder(RULES), Requester(), found.put_nowait)
+    offer = DailyDeal(await found.get(), random_hex(services.random), RULES)
+    return await store.call(store.daily.offer_deal, day, offer)

@@ -5,6 +5,7 @@ from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.record import Record
 from pyramid_race_server.services import Services
 from pyramid_race_server.sessions.session import AnswersItself, Session
+from pyramid_race_server.solving.worker import Requester
 from pyramid_race_server.store.entries import Sealed
 
 _REVIEWS_AT_ONCE = 2
@@ -49,21 +50,20 @@ async def record(services: Services, race: str, address: str | None = None) -> R
 
 async def review(session: Session, request: requests.GetReview) -> AnswersItself:
     """Answers later, so that the search holds up none of the session's other requests."""
-    if session.reviews_pending >= _REVIEWS_AT_ONCE:
+    session.reviews = tuple(task for task in session.reviews if not task.done())
+    if len(session.reviews) >= _REVIEWS_AT_ONCE:
         raise Denied(Code.TOO_FAST, "your earlier reviews are not ready yet", retry_ms=1000)
-    solver, player = session.services.solver, session.identity.player
+    solver, identity = session.services.solver, session.identity
+    requester = Requester(identity.player, identity.address)
     found = solver.recent_record(request.race) or await record(session.services, request.race)
     if all(racer.seat != request.seat for racer in found.racers):
         raise Denied(Code.NO_SUCH_RACE, "nobody raced in that seat")
 
     async def work_out() -> None:
         try:
-            session.answer(request, await solver.review(found, request.seat, player))
+            session.answer(request, await solver.review(found, request.seat, requester))
         except Denied as denied:
             session.refuse(request, denied)
-        finally:
-            session.reviews_pending -= 1
 
-    session.reviews_pending += 1
-    session.services.tasks.spawn(work_out())
+    session.reviews += (session.services.tasks.spawn(work_out()),)
     return AnswersItself()
