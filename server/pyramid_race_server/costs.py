@@ -4,6 +4,7 @@ A unit stands for about a millisecond of CPU, 200 KB sent to others, or 50 bytes
 """
 
 from pyramid_race.protocol import requests
+from pyramid_race.record import Record
 
 QUERY = 2.0  # a call of the store's
 HINT = 1.0
@@ -22,7 +23,7 @@ _OUTSIDE_ROOMS: dict[type, float] = {
 
 def outside_rooms(request: requests.Request) -> float:
     if isinstance(request, requests.Create) and request.ghosts:
-        return 4 * _OUTSIDE_ROOMS[requests.Create]  # it reads a whole record
+        return 4 * _OUTSIDE_ROOMS[requests.Create]  # it seats them, and keeps their moves
     return _OUTSIDE_ROOMS.get(type(request), QUERY)
 
 
@@ -39,3 +40,17 @@ def listing(count: int) -> float:
 def race(racers: int, bots: int, ghost_moves: int, lines_sent: int) -> float:
     """For all of a race but its people's moves. Most of a small one's is its record."""
     return 30 + racers / 5 + bots + ghost_moves / 20 + 4 * lines(lines_sent)
+
+
+def reading(record: Record) -> float:
+    return sum(len(racer.moves) for racer in record.racers) / 2000
+
+
+def building(body: bytes, content_type: str) -> float:
+    """For reading, encoding and compressing a download. CSV is written in Python, cell by cell."""
+    return len(body) / (3000 if content_type.startswith("text/csv") else 20_000)
+
+
+def sending(body: bytes) -> float:
+    """Dearer than a broadcast, since a download stays in memory until its client has read it."""
+    return len(body) / 100_000

@@ -1,7 +1,9 @@
 """Rate limits, and each player's and each address's share of the server."""
 
+import asyncio
 import math
 from collections import Counter, OrderedDict
+from weakref import WeakValueDictionary
 
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.invites import CODE_LENGTH
@@ -161,6 +163,11 @@ class Limits:
         self._new_players = Quota.hourly("new players", new_players)
         self._all_new_players = Quota.hourly("new players", settings.new_players_per_hour)
         self._openers: dict[str, tuple[str, str]] = {}
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    def turn(self, player: str) -> asyncio.Lock:
+        """For work that is charged afterwards, which could otherwise all begin before it is."""
+        return self._turns.setdefault(player, asyncio.Lock())
 
     def take_new_player(self, address: str, now: int) -> None:
         self._new_players.take(address, now)

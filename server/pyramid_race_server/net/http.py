@@ -6,6 +6,7 @@ import logging
 import re
 from collections.abc import Callable
 from email.utils import formatdate
+from functools import partial
 from hmac import compare_digest
 from http import HTTPStatus
 from urllib.parse import parse_qsl, quote, unquote
@@ -18,6 +19,7 @@ from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.invites import CODE_LENGTH, clean_code, invite_url
 from pyramid_race_server.net import reports
 from pyramid_race_server.net.addresses import is_loopback
+from pyramid_race_server.net.downloads import Downloads
 from pyramid_race_server.net.previews import PICTURE, Previews
 from pyramid_race_server.net.static import MANIFEST, File, StaticFiles
 from pyramid_race_server.runtime.router import RoomRouter
@@ -49,6 +51,7 @@ class HttpRoutes:
         router: RoomRouter,
         is_ready: Callable[[], bool],
     ) -> None:
+        self._downloads = Downloads(services)
         self._previews = Previews(services, router)
         self._services = services
         self._site = site
@@ -88,12 +91,13 @@ class HttpRoutes:
             body = self._services.metrics.render()
             return _file(request, File(body, "text/plain; version=0.0.4; charset=utf-8"))
         if found := re.fullmatch(r"/races/(\w{1,64})\.json", path):
-            return await self._record(request, found[1], address)
+            build = partial(self._record, found[1])
+            return _file(request, await self._downloads.get(request, address, build))
         if found := re.fullmatch(r"/(reports|clubs)/([\w-]{1,64})\.(json|csv)", path):
             kind, key, suffix = found.groups()
             arguments = dict(parse_qsl(query))
-            file = await reports.download(self._services, kind, key, suffix, arguments, address)
-            return await asyncio.to_thread(_file, request, file)
+            build = partial(reports.download, self._services, kind, key, suffix, arguments)
+            return _file(request, await self._downloads.get(request, address, build))
         if found := re.fullmatch(r"/r/([^/]{1,64})/qr\.svg", path):
             return await self._qr_code(request, clean_code(unquote(found[1])), address)
         if (found := re.fullmatch(r"/static/(\w+)/(.+)", path)) and found[2] in self._site.files:
@@ -124,16 +128,15 @@ class HttpRoutes:
             name in request.headers for name in _FORWARDING_HEADERS
         )
 
-    async def _record(self, request: Request, race: str, address: str) -> Response:
-        record = await queries.record(self._services, race, address)
-        file = File(msgspec.json.encode(record), "application/json")
-        return await asyncio.to_thread(_file, request, file)  # a large one is slow to compress
+    async def _record(self, race: str) -> File:
+        record = await queries.record(self._services, race)
+        return File(msgspec.json.encode(record), "application/json")
 
     async def _qr_code(self, request: Request, code: str, address: str) -> Response:
         """Drawn for any well-formed code, so that it tells nobody which rooms exist."""
         if len(code) != CODE_LENGTH or not code.isascii():
             return _not_found()
-        self._services.limits.downloads.take(address, self._services.clock.now_ms())
+        await self._downloads.count(request, address)
         svg = await asyncio.to_thread(_draw_qr, invite_url(self._services.base_url, code))
         return _file(request, File(svg, "image/svg+xml"), "private, max-age=300")
 

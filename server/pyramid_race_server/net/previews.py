@@ -8,11 +8,9 @@ from html import escape
 
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.invites import CODE_LENGTH, clean_code
-from pyramid_race.record import Record
 from pyramid_race_server.net import reports
 from pyramid_race_server.runtime.router import RoomRouter
 from pyramid_race_server.services import Services
-from pyramid_race_server.sessions.handlers import queries
 
 SITE_NAME = "Pyramid Race"
 PICTURE = "preview.png"
@@ -87,18 +85,20 @@ class Previews:
         """A replay, a report or a club."""
         services = self._services
         services.limits.downloads.take(address, services.clock.now_ms(), _pages_of(address))
-        title: str | None
         if kind == "races":
-            title = words["link.races"].format(names=_leaders(await queries.record(services, key)))
-        elif (title := await reports.title(services, kind, key)) is None:
+            title = await self._replay_title(key, words)
+        else:
+            title = await reports.title(services, kind, key)
+        if title is None:
             return None
         return Preview(title or words[f"link.{kind}"], words[f"link.{kind}.about"])
 
-
-def _leaders(record: Record) -> str:
-    names = {racer.seat: racer.name for racer in record.racers}
-    ranked = [name for standing in record.standings if (name := names[standing.seat])]
-    return ", ".join(ranked[:_NAMES_SHOWN] + ["…"] * (len(ranked) > _NAMES_SHOWN)) or SITE_NAME
+    async def _replay_title(self, race: str, words: Mapping[str, str]) -> str | None:
+        store, now = self._services.store, self._services.clock.wall()
+        if (leaders := await store.call(store.races.leaders, race, now, _NAMES_SHOWN + 1)) is None:
+            return None
+        names = leaders[:_NAMES_SHOWN] + ["…"] * (len(leaders) > _NAMES_SHOWN)
+        return words["link.races"].format(names=", ".join(names) or SITE_NAME)
 
 
 def _pages_of(address: str) -> str:

@@ -11,22 +11,16 @@ from pyramid_race_server.net.spreadsheets import report_csv, season_csv
 from pyramid_race_server.net.static import File
 from pyramid_race_server.services import Services
 
-# The largest season table takes as much work as a hundred small downloads, and is charged so.
-_CELLS_PER_DOWNLOAD = 10_000
-
 
 async def download(
-    services: Services, kind: str, key: str, suffix: str, query: dict[str, str], address: str
+    services: Services, kind: str, key: str, suffix: str, query: dict[str, str]
 ) -> File:
     """`suffix` is "json" or "csv". Raises Denied."""
     store = services.store
-    services.limits.downloads.take(address, services.clock.now_ms())
     table: msgspec.Struct
     as_csv: Callable[[str], bytes]
     if kind == "clubs":
         table = season = await store.call(store.clubs.table, key, _season(query))
-        cost = len(season.events) * len(season.standings) / _CELLS_PER_DOWNLOAD
-        services.limits.downloads.count(address, services.clock.now_ms(), cost=cost)
         name, as_csv = f"{season.name} {season.season}", partial(season_csv, season)
     elif report := await store.call(store.reports.get, key):
         name = f"{report.title or 'Pyramid Race'} {report.finished_at[:10]}"

@@ -177,6 +177,13 @@ class Players:
                 )
         return account
 
+    def of_cookie(self, cookie: list[bytes]) -> str | None:
+        """The id of the cookie's owner. Nothing is written."""
+        with self._database.reading() as transaction:
+            value = next(iter(devices.tied_values(transaction, cookie)), None)
+            found = transaction.row(_FIND, hash=value) if value else None
+        return found[0] if found else None
+
     def tie_cookie(self, id: str, device: bytes, cookie: list[bytes], now: float) -> None:
         """Makes the cookie lead to this device alone.
 

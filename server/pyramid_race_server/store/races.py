@@ -15,9 +15,15 @@ from pyramid_race_server.store.schema import races, seats
 
 _THE_RACE = races.c.id == bindparam("race")
 _ITS_SEATS = seats.c.race == bindparam("race")
-_EXISTS = Statement(select(races.c.id).where(_THE_RACE))
+_DAY = Statement(select(races.c.daily).where(_THE_RACE))
 _RECORD = Statement(select(races.c.daily, races.c.record).where(_THE_RACE))
 _NAMES = Statement(select(seats.c.seat, seats.c.name).where(_ITS_SEATS))
+_LEADERS = Statement(
+    select(seats.c.name)
+    .where(_ITS_SEATS)
+    .order_by(seats.c.place, seats.c.seat)
+    .limit(bindparam("count"))
+)
 _PLAYERS = Statement(select(seats.c.seat, seats.c.player).where(_ITS_SEATS))
 _CHANGES = Statement(
     select(seats.c.seat, seats.c.rating_before, seats.c.rating_after, seats.c.provisional)
@@ -46,6 +52,14 @@ class Races:
             names = transaction.mapping(_NAMES, race=id)
         return with_names(msgspec.json.decode(zlib.decompress(packed), type=Record), names)
 
+    def leaders(self, id: str, now: float, count: int) -> list[str] | None:
+        """The best players' names, without reading the record. None unless the record is open."""
+        with self._database.reading() as transaction:
+            found = transaction.row(_DAY, race=id)
+            if found is None or (found[0] is not None and is_sealed(transaction, found[0], now)):
+                return None
+            return transaction.column(_LEADERS, race=id, count=count)
+
     def players(self, id: str) -> dict[int, str]:
         """Player ids by seat, without the server's own bots and deleted players."""
         with self._database.reading() as transaction:
@@ -70,7 +84,7 @@ def with_names(record: Record, names: dict[int, str]) -> Record:
 
 
 def is_stored(transaction: Transaction, race: str) -> bool:
-    return transaction.row(_EXISTS, race=race) is not None
+    return transaction.row(_DAY, race=race) is not None
 
 
 def rating_changes(transaction: Transaction, race: str) -> list[RatingChange]:

@@ -1,8 +1,11 @@
 """Requests that only read: listings, profiles, leaderboards, records and reviews."""
 
+from functools import partial
+
 from pyramid_race.protocol import answers, requests
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.record import Record
+from pyramid_race_server import costs
 from pyramid_race_server.services import Services
 from pyramid_race_server.sessions.session import AnswersItself, Session
 from pyramid_race_server.solving.worker import Requester
@@ -32,20 +35,34 @@ async def leaderboard(session: Session, request: requests.GetLeaderboard) -> ans
     return await store.call(store.ratings.leaderboard, request.preset)
 
 
-async def record(services: Services, race: str, address: str | None = None) -> Record:
-    """Raises Denied unless the race is over and open. It is a download of the `address`, if any."""
-    store = services.store
-    if address is not None:
-        services.limits.downloads.take(address, services.clock.now_ms())
-    found = None
+async def record(services: Services, race: str) -> Record:
+    """Raises Denied unless the race is over and open."""
+    store, found = services.store, None
     try:
         if race.isascii() and race.isalnum():
-            found = await store.call(store.races.record, race, services.clock.wall())
+            read = partial(store.call, store.races.record, race, services.clock.wall())
+            found = await services.tasks.share(("record", race), read)
     except Sealed:
         raise Denied(Code.SEALED, "that daily deal is closed until its day is over") from None
     if found is None:
         raise Denied(Code.NO_SUCH_RACE, "no finished race has that id")
     return found
+
+
+async def paid_record(session: Session, race: str) -> Record:
+    """Charges the player for the record's size, also if they hang up while it is read."""
+    services, player, address = session.services, session.identity.player, session.identity.address
+
+    async def read() -> Record:
+        async with services.limits.turn(player):
+            services.limits.work.check(address, services.clock.now_ms(), player, cost=0)
+            found = await record(services, race)
+            services.limits.work.count(
+                address, services.clock.now_ms(), player, costs.reading(found)
+            )
+        return found
+
+    return await services.tasks.share(("paid record", player, race), read)
 
 
 async def review(session: Session, request: requests.GetReview) -> AnswersItself:
@@ -55,7 +72,7 @@ async def review(session: Session, request: requests.GetReview) -> AnswersItself
         raise Denied(Code.TOO_FAST, "your earlier reviews are not ready yet", retry_ms=1000)
     solver, identity = session.services.solver, session.identity
     requester = Requester(identity.player, identity.address)
-    found = solver.recent_record(request.race) or await record(session.services, request.race)
+    found = solver.recent_record(request.race) or await paid_record(session, request.race)
     if all(racer.seat != request.seat for racer in found.racers):
         raise Denied(Code.NO_SUCH_RACE, "nobody raced in that seat")
 

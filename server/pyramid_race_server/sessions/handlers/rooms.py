@@ -13,12 +13,11 @@ _MOST_DEFERRALS = 10
 
 
 async def create(session: Session, request: requests.Create) -> None:
-    store = session.services.store
-    services, player = session.services, session.identity.player
+    store, player = session.services.store, session.identity.player
     if request.ghosts is None:
         spec = factories.lobby(player, request.options)
     else:
-        record = await queries.record(services, request.ghosts)
+        record = await queries.paid_record(session, request.ghosts)
         players = await store.call(store.races.players, record.id)
         spec = factories.ghost_race(player, request.options, record, players)
     await session.enter_room(await open_room(session, spec), watch=request.watch)
