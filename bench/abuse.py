@@ -63,9 +63,9 @@ async def measure(name: str, server: Running, driver: Driver[RacingRoom], second
     assert neighbour.exitcode == 0
 
 
-async def main(seconds: float) -> None:
+async def main(seconds: float, only: str) -> None:
     heading("Beside", "Median answer", "99th", "Longest", "Core", "Memory", "Database", "Errors")
-    for name in NEIGHBOURS:
+    for name in filter(lambda name: only in name, NEIGHBOURS):
         async with running(OURS) as server:
             driver = Driver(RACE, partial(RacingRoom, server.url, RACE.players))
             async with driver.connected():
@@ -76,5 +76,6 @@ async def main(seconds: float) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=15, help="beside each (default: 15)")
+    parser.add_argument("--only", default="", help="only neighbours whose row has this text")
     pin_load()
-    run_at_capacity(main(parser.parse_args().seconds))
+    run_at_capacity(main(**vars(parser.parse_args())))

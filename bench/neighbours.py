@@ -73,20 +73,56 @@ async def bot_races(port: int, code: str) -> None:
     await host.start_and_stop()
 
 
-async def ghost_races(port: int, code: str) -> None:
-    racers = await crowd(port, 16, Changes(players=16, countdown=0, retry=True, winnable=False))
+async def longest_race(port: int, size: int) -> Pest:
+    """Everyone makes as many moves as a game may have. Returns the host, once it is over."""
+    racers = await crowd(port, size, Changes(players=size, countdown=0, retry=True, winnable=False))
     host = racers[0]
     await host.ask(requests.Start())
     for seq, move in zip(range(1, 1001), cycle(("draw", "restart"))):
         for racer in racers:
             racer.send_request(requests.Move(host.race, seq, move))
         await asyncio.sleep(0 if seq < 150 else GAP_SECONDS)
-    await host.insist(
-        requests.Stop(host.race), requests.Create(Changes(countdown=0), ghosts=host.race)
-    )
+    await host.insist(requests.Stop(host.race))
+    return host
+
+
+async def ghost_races(port: int, code: str) -> None:
+    host = await longest_race(port, 16)
+    await host.insist(requests.Create(Changes(countdown=0), ghosts=host.race))
     while True:
         await host.insist(requests.Start())
         await host.insist(requests.Resign(host.race), requests.Stop(host.race, play_out=True))
+
+
+async def large_downloads(port: int, code: str) -> None:
+    """Each has a query of its own, so that none is served from memory."""
+    race, numbers = (await longest_race(port, 100)).race, count()
+
+    async def download(path: str) -> None:
+        while True:
+            reader, writer = await asyncio.open_connection("127.0.0.1", port)
+            request = f"GET {path}?{next(numbers)} HTTP/1.1\r\nAccept-Encoding: gzip\r\n\r\n"
+            writer.write(request.encode())
+            await asyncio.gather(reader.read(), asyncio.sleep(GAP_SECONDS))
+            writer.close()
+
+    paths = (f"/races/{race}.json", f"/races/{race}", f"/reports/{race}.csv")
+    await asyncio.gather(*map(download, 2 * paths))
+
+
+async def large_reviews(port: int, code: str) -> None:
+    host = await longest_race(port, 100)
+    ghosts = requests.Create(ghosts=host.race)
+    while True:
+        await host.insist(requests.GetReview(host.race, seat=999), ghosts)
+
+
+async def slow_deals(port: int, code: str) -> None:
+    """Under a new identity each time."""
+    slow = Changes(goal="strict", turn=3, stock="closed", redeals=1, deals="easy")
+    for _ in range(200):
+        await (await Pest.of(port)).insist(requests.Create(slow))
+    await asyncio.Future()
 
 
 async def hard_verdicts(port: int, code: str) -> None:
@@ -126,6 +162,9 @@ NEIGHBOURS: dict[str, tuple[Callable[[int, str], Awaitable[None]], float]] = {
     "Solo races, started and stopped": (solo_races, 0),
     "The same with 100 `perfect` bots": (bot_races, 2),
     "16 ghosts of 1,000 moves, played out": (ghost_races, 18),
+    "Downloads of a record of 100,000 moves": (large_downloads, 19),
+    "Reviews and ghosts of that record": (large_reviews, 19),
+    "200 lobbies whose deals are slow to find": (slow_deals, 0),
     "New lobbies on a seed that is hard to decide": (hard_verdicts, 0),
     "Renames and readies at the results of 100": (renames_and_readies, 1),
     "Joins and queries": (joins_and_queries, 0),

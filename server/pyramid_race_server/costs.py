@@ -3,7 +3,7 @@
 A unit stands for about a millisecond of CPU, 200 KB sent to others, or 50 bytes stored for good.
 """
 
-from pyramid_race.protocol import requests
+from pyramid_race.protocol import clubs, requests
 from pyramid_race.record import Record
 
 QUERY = 2.0  # a call of the store's
@@ -18,6 +18,7 @@ _OUTSIDE_ROOMS: dict[type, float] = {
     requests.Queue: 10,
     requests.PlayDaily: 10,
     requests.GetReview: 5,
+    clubs.KeepClub: 50,
 }
 
 
@@ -46,11 +47,6 @@ def reading(record: Record) -> float:
     return sum(len(racer.moves) for racer in record.racers) / 2000
 
 
-def building(body: bytes, content_type: str) -> float:
-    """For reading, encoding and compressing a download. CSV is written in Python, cell by cell."""
-    return len(body) / (3000 if content_type.startswith("text/csv") else 20_000)
-
-
-def sending(body: bytes) -> float:
+def download(size: int) -> float:
     """Dearer than a broadcast, since a download stays in memory until its client has read it."""
-    return len(body) / 100_000
+    return size / 100_000

@@ -1,11 +1,12 @@
 """Large records cost by their size, and nobody spends another's share on them."""
 
 import asyncio
+from itertools import count
 
 import pytest
 
 from pyramid_race.protocol import requests
-from pyramid_race_server import costs
+from pyramid_race_server.net import downloads
 from tests.racing import Raw, race_of
 from tests.serving import fetch, running_server
 
@@ -60,7 +61,7 @@ async def test_a_room_that_opens_one_large_record_has_it_read_once(server, race,
 
 
 async def test_downloads_use_up_only_the_work_of_whoever_asks(server, race, monkeypatch):
-    monkeypatch.setattr(costs, "building", lambda body, kind: 500)
+    monkeypatch.setattr(downloads, "thread_time", count(step=0.25).__next__)  # 500 ms a record
     urls = [f"{server.url}/races/{race}.json?{number}" for number in range(30)]
     greedy, classmate = await new_players_cookie(server), await new_players_cookie(server)
     assert sorted(await statuses(urls[:10])) == [200] * 4 + [429] * 6

@@ -1,9 +1,11 @@
-"""Builds records, reports and club tables for HTTP, and charges for them by their size."""
+"""Builds records, reports and club tables for HTTP, and charges what each has cost."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from time import thread_time
+from typing import TypeVar
 
 from websockets.http11 import Request
 
@@ -16,9 +18,11 @@ from pyramid_race_server.services import Services
 
 # A whole room opens one link at once. Briefly, because the file may hold a name that is deleted.
 _KEPT_MS = 3000
-_SMALLEST_KEPT = 100_000  # bytes
+_LARGE_BYTES = 100_000  # from which a file is kept, and compressed off the event loop
 
-Build = Callable[[], Awaitable[File]]
+_Result = TypeVar("_Result")
+Build = Callable[[], File]
+"""Runs in one of the store's threads."""
 
 
 class Downloads:
@@ -40,28 +44,32 @@ class Downloads:
         """Raises Denied if the requester has used up their work, or `build` does."""
         services, path = self._services, request.path
         work, now_ms = services.limits.work, services.clock.now_ms
-        player = await self.count(request, address)
-        if not player and services.settings.max_per_address:
-            player = _strangers_at(address)
-        async with services.limits.turn(player or address):
+        player = await self.count(request, address) or _strangers_at(address)
+        async with services.limits.turn(player):
             work.check(address, now_ms(), player, cost=0)
-            if not (file := self._kept.get(path)):
-                file = await services.tasks.share(path, partial(self._build, path, build))
-                work.count(address, now_ms(), player, costs.building(file.body, file.content_type))
-            work.count(address, now_ms(), player, costs.sending(file.body))
+            file, cpu_ms = self._kept.get(path), 0.0
+            if file is None:
+                file, cpu_ms = await services.tasks.share(path, partial(self._build, path, build))
+            work.count(address, now_ms(), player, cpu_ms + costs.download(len(file.body)))
         return file
 
-    async def _build(self, path: str, build: Build) -> File:
-        file = await build()
-        if len(file.body) >= _SMALLEST_KEPT:
-            await asyncio.to_thread(lambda: file.gzipped)  # too slow for the event loop
+    async def _build(self, path: str, build: Build) -> tuple[File, float]:
+        """The cost is measured, since a small report may have been read from a huge record."""
+        file, cpu_ms = await self._services.store.call(_with_cpu_ms, build)
+        if len(file.body) >= _LARGE_BYTES:
+            cpu_ms += (await asyncio.to_thread(_with_cpu_ms, lambda: file.gzipped))[1]
             if not path.startswith("/clubs/"):  # a host reloads the table after changing it
                 self._kept[path] = file
                 self._services.clock.call_later(_KEPT_MS, partial(self._drop, path))
-        return file
+        return file, cpu_ms
 
     def _drop(self, path: str) -> None:
         self._kept.pop(path, None)
+
+
+def _with_cpu_ms(work: Callable[[], _Result]) -> tuple[_Result, float]:
+    began = thread_time()
+    return work(), 1000 * (thread_time() - began)
 
 
 def _strangers_at(address: str) -> str:

@@ -128,8 +128,8 @@ class HttpRoutes:
             name in request.headers for name in _FORWARDING_HEADERS
         )
 
-    async def _record(self, race: str) -> File:
-        record = await queries.record(self._services, race)
+    def _record(self, race: str) -> File:
+        record = queries.read_record(self._services, race)
         return File(msgspec.json.encode(record), "application/json")
 
     async def _qr_code(self, request: Request, code: str, address: str) -> Response:

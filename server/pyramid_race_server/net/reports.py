@@ -1,6 +1,5 @@
 """Reports and club tables over HTTP. `kind` is "reports" or "clubs", as in the path."""
 
-import asyncio
 from collections.abc import Callable
 from functools import partial
 
@@ -12,24 +11,22 @@ from pyramid_race_server.net.static import File
 from pyramid_race_server.services import Services
 
 
-async def download(
-    services: Services, kind: str, key: str, suffix: str, query: dict[str, str]
-) -> File:
-    """`suffix` is "json" or "csv". Raises Denied."""
+def download(services: Services, kind: str, key: str, suffix: str, query: dict[str, str]) -> File:
+    """`suffix` is "json" or "csv". It blocks, and raises Denied."""
     store = services.store
     table: msgspec.Struct
     as_csv: Callable[[str], bytes]
     if kind == "clubs":
-        table = season = await store.call(store.clubs.table, key, _season(query))
+        table = season = store.clubs.table(key, _season(query))
         name, as_csv = f"{season.name} {season.season}", partial(season_csv, season)
-    elif report := await store.call(store.reports.get, key):
+    elif report := store.reports.get(key):
         name = f"{report.title or 'Pyramid Race'} {report.finished_at[:10]}"
         table, as_csv = report, partial(report_csv, report)
     else:
         raise Denied(Code.NO_SUCH_RACE, "there is no such report")
     if suffix == "json":
-        return File(await asyncio.to_thread(msgspec.json.encode, table), "application/json")
-    body = await asyncio.to_thread(as_csv, ";" if query.get("separator") == "semicolon" else ",")
+        return File(msgspec.json.encode(table), "application/json")
+    body = as_csv(";" if query.get("separator") == "semicolon" else ",")
     return File(body, "text/csv; charset=utf-8", save_as=f"{name}.csv")
 
 

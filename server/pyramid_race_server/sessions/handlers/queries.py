@@ -35,13 +35,12 @@ async def leaderboard(session: Session, request: requests.GetLeaderboard) -> ans
     return await store.call(store.ratings.leaderboard, request.preset)
 
 
-async def record(services: Services, race: str) -> Record:
-    """Raises Denied unless the race is over and open."""
-    store, found = services.store, None
+def read_record(services: Services, race: str) -> Record:
+    """It blocks. Raises Denied unless the race is over and open."""
+    found = None
     try:
         if race.isascii() and race.isalnum():
-            read = partial(store.call, store.races.record, race, services.clock.wall())
-            found = await services.tasks.share(("record", race), read)
+            found = services.store.races.record(race, services.clock.wall())
     except Sealed:
         raise Denied(Code.SEALED, "that daily deal is closed until its day is over") from None
     if found is None:
@@ -53,16 +52,17 @@ async def paid_record(session: Session, race: str) -> Record:
     """Charges the player for the record's size, also if they hang up while it is read."""
     services, player, address = session.services, session.identity.player, session.identity.address
 
-    async def read() -> Record:
+    async def read_and_charge() -> Record:
         async with services.limits.turn(player):
             services.limits.work.check(address, services.clock.now_ms(), player, cost=0)
-            found = await record(services, race)
+            read = partial(services.store.call, read_record, services, race)
+            found = await services.tasks.share(("record", race), read)
             services.limits.work.count(
                 address, services.clock.now_ms(), player, costs.reading(found)
             )
         return found
 
-    return await services.tasks.share(("paid record", player, race), read)
+    return await services.tasks.share(("paid record", player, race), read_and_charge)
 
 
 async def review(session: Session, request: requests.GetReview) -> AnswersItself:
