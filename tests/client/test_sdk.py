@@ -60,6 +60,26 @@ async def test_moves_whose_answers_were_lost_are_not_doubled(connect, proxy, rem
     assert (await remote.wait_for_results()).standings[0].moves == len(WIN.moves)
 
 
+@pytest.mark.parametrize("ending", ["stop", "resign"])
+async def test_a_round_begins_and_ends_once_though_the_answers_are_lost(connect, proxy, ending):
+    host = await connect(url=proxy.url)
+    await host.create(players=1, countdown=0, rounds=2, **WIN.options)
+    watcher = await watcher_of(connect, host)
+
+    async def unanswered(request, done):
+        proxy.deaf = True
+        asked = asyncio.create_task(host.request(request))
+        await watcher.wait_until(done)
+        proxy.cut()
+        await asked
+
+    await unanswered(requests.Start(), lambda: watcher.view.race)
+    end = requests.Stop if ending == "stop" else requests.Resign
+    await unanswered(end(watcher.view.race.id), lambda: watcher.view.results)
+    await host.start()
+    assert host.view.race.round == 2
+
+
 async def test_moves_and_requests_made_while_offline_go_out_on_return(proxy, remote):
     proxy.down = True
     proxy.cut()

@@ -47,6 +47,7 @@ class _Question:
     answered: Answered
     give_up_ms: int | None
     sent: bool = False
+    first_sent_at: tuple[str | None, bool] | None = None  # the conversation's `_stage` then
 
 
 class Conversation:
@@ -163,7 +164,28 @@ class Conversation:
 
     def _put(self, question: _Question) -> None:
         question.sent = True
+        question.first_sent_at = question.first_sent_at or self._stage
         self._wire.send(question.request)
+
+    @property
+    def _stage(self) -> tuple[str | None, bool]:
+        """The room's latest race, and whether it is under way."""
+        view = self.view
+        return (view.race.id, view.results is None) if view and view.race else (None, False)
+
+    def _took_effect(self, question: _Question) -> bool:
+        """Sent again, such a request would be refused, or would start or stop the next thing."""
+        if question.first_sent_at is None or self.view is None:
+            return False
+        race, under_way = question.first_sent_at
+        match question.request:
+            case requests.Start():
+                return not under_way and self._stage[0] not in (race, None)
+            case requests.Stop():
+                return under_way and self._stage != question.first_sent_at
+            case requests.Resign():
+                return bool(self.own and self.own.race == race and self.own.status == "resigned")
+        return False
 
     def _later(self, delay_ms: int, callback: Callable[[], None]) -> None:
         link = self._link
@@ -248,8 +270,12 @@ class Conversation:
     def _go_online(self) -> None:
         self.online = True
         self._resend_moves()
-        for question in list(self._questions.values()):
-            if not question.sent:
+        for ref, question in list(self._questions.items()):
+            if question.sent:
+                continue
+            if self._took_effect(question):
+                self._answer(answers.Ok(ref=ref))
+            else:
                 self._put(question)
 
     def _snapshot(self, snapshot: updates.Snapshot) -> None:
