@@ -3,8 +3,9 @@
 import asyncio
 
 import pytest
+from msgspec.structs import asdict
 
-from pyramid_race import Game, Rules
+from pyramid_race import PRESETS, Game, Rules
 from pyramid_race.protocol import requests
 from pyramid_race.solver import solve
 from tests.games import LOSS, WIN
@@ -267,3 +268,18 @@ async def test_the_servers_deals_can_be_won_under_the_rules_of_the_moment(connec
         reveal = host.view.reveal
         assert reveal.seed is None or len(reveal.seed) == 32  # None: constructed
         assert solve(Game.from_deck(reveal.deck, Rules(redeals=0))).winnable
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"preset": "classic"},
+        {"options": {"preset": "classic"}},
+        {"preset": "hard", "options": {"preset": "classic"}},
+    ],
+)
+async def test_a_lobby_is_created_with_a_presets_rules(raw, fields):
+    host = await raw()
+    await host.ask("create", **fields)
+    options = (await host.until("room"))["options"]
+    assert options.items() >= asdict(PRESETS["classic"]).items()

@@ -309,6 +309,7 @@ export interface CreateRequest {
   options?: Changes;
   watch?: boolean;
   ghosts?: string | null;
+  preset?: Preset | null;
   ref?: number | null;
 }
 export interface Daily {

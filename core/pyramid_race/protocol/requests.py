@@ -50,6 +50,7 @@ class Create(Request, frozen=True):
     options: Changes = Changes()
     watch: bool = False
     ghosts: Short | None = None
+    preset: Preset | None = None  # as in `Queue`; one in `options` goes before it
 
 
 class Join(Request, frozen=True):

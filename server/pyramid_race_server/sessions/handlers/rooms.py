@@ -1,5 +1,8 @@
 """Getting into a room, and out of it."""
 
+from msgspec import UNSET
+from msgspec.structs import replace
+
 from pyramid_race.protocol import requests
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.invites import ALPHABET, CODE_LENGTH, clean_code
@@ -15,7 +18,10 @@ _MOST_DEFERRALS = 10
 async def create(session: Session, request: requests.Create) -> None:
     store, player = session.services.store, session.identity.player
     if request.ghosts is None:
-        spec = factories.lobby(player, request.options)
+        changes = request.options
+        if request.preset and changes.preset is UNSET:
+            changes = replace(changes, preset=request.preset)
+        spec = factories.lobby(player, changes)
     else:
         record = await queries.paid_record(session, request.ghosts)
         players = await store.call(store.races.players, record.id)
