@@ -6,7 +6,7 @@ import pytest
 
 from pyramid_race.protocol.answers import Error, Ok
 from pyramid_race.protocol.errors import Code, Denied
-from pyramid_race.protocol.requests import AddBot, Move, Ready, Say, SetTeam, Start, Stop
+from pyramid_race.protocol.requests import AddBot, Move, Pause, Ready, Say, SetTeam, Start, Stop
 from pyramid_race.protocol.updates import Clock, Moved, Race, Refused, Removed, Results, Room
 from pyramid_race_server.runtime.room_journal import RoomJournal
 from pyramid_race_server.runtime.runner import RoomRunner
@@ -121,6 +121,14 @@ async def test_rounds_that_start_by_themselves_wait_until_the_host_can_pay(fake)
         assert ada.last(Race).round == next_round
     fake.wait(35_000)
     assert ada.last(Race).round == 3
+
+
+async def test_a_series_that_is_stopped_while_all_are_ready_shows_its_table(fake):
+    [ada] = await fake.race("Ada", players=1, rounds=2, **WIN.options)
+    ada.resign()
+    for request in (Pause(), Ready(), Stop(ada.last(Race).id)):
+        ada.ask(request)
+    assert (ada.last(Room).phase, ada.all(Removed)) == ("results", [])
 
 
 async def with_bots(fake, code, bots, **options):

@@ -236,6 +236,7 @@ class SeriesEnded(Event, tag="series_ended"):
         assert state.series
         state.series.over = True
         state.drop_shown_seed()
+        _clear_ready(state)  # that was for the next round, and must not start another series
 
 
 class SeriesPaused(Event, tag="series_paused"):
