@@ -38,7 +38,7 @@ class Bots:
     """A room asks for one plan at a time, and plans take turns like the solver's jobs."""
 
     def __init__(self, planner: Planner | None, most: int, tasks: Tasks) -> None:
-        self.count = 0  # with moves yet to make, ghosts among them
+        self.count = 0  # with moves yet to make
         self._planner = planner
         self._most = most if planner else 0
         self._tasks = tasks

@@ -140,15 +140,19 @@ async def with_bots(fake, code, bots, **options):
 
 async def test_large_fields_of_bots_leave_room_for_small_ones_and_wait_for_each_other(fake):
     fake.boot(max_bots=40)
-    first = await with_bots(fake, "FIRST", 20, countdown=10)
+    first = await with_bots(fake, "FIRST", 20, countdown=10, rounds=2)
     second, small = await with_bots(fake, "SECOND", 20), await with_bots(fake, "SMALL", 3)
     for host in (first, second, small):
         host.ask(Start())
     assert (second.last(Error).code, small.last(Room).phase) == ("too_many_bots", "racing")
     second.ask(Ready())
-    assert second.last(Room).phase == "lobby"
-    first.ask(Stop(first.last(Race).id), wait=2000)
-    assert second.last(Room).phase == "racing"
+    assert [error.code for error in second.all(Error)] == ["too_many_bots"] * 2
+    first.ask(Stop(first.last(Race).id))
+    second.ask(Start())
+    first.ask(Ready())
+    assert (first.last(Race).round, second.last(Room).phase) == (1, "racing")
+    second.ask(Stop(second.last(Race).id), wait=2000)
+    assert first.last(Race).round == 2
 
 
 async def test_a_stopped_race_drops_the_plan_of_its_bot(fake):

@@ -19,6 +19,7 @@ from pyramid_race_server.tasks import Tasks
 from tests.solver.test_review import careless_line, record_of
 
 SLOW_TO_JUDGE = (Rules("strict", 3, "open", 3), deck_from_seed("s35"))
+SLOW_TO_FIND = DealOrder(Rules("strict", 3, "closed", 1), "easy")
 GREEDY, OTHER = Requester("greedy", "school"), Requester("other", "school")
 
 
@@ -72,6 +73,31 @@ async def test_an_idle_server_stocks_up(monkeypatch):
     assert all(deal.done() for deal in deals)
     await tasks.cancel_all()
     await stocked.close()
+
+
+async def test_stocking_goes_on_after_an_order_that_was_cancelled(monkeypatch):
+    monkeypatch.setattr(dealer, "_STOCK_AFTER_SECONDS", 0)
+    tasks, idle = Tasks(), asyncio.all_tasks()
+    stocked = dealer.Dealer(tasks)
+    [stocking] = asyncio.all_tasks() - idle
+    cancel = stocked.find_deal(SLOW_TO_FIND, GREEDY, lambda deal: None)
+    await stocking  # it gives way
+    cancel()
+    await background_work(but=idle)
+    deal = ordered(stocked, DealOrder(Rules()))
+    await asyncio.sleep(0)
+    assert deal.done()
+    await tasks.cancel_all()
+    await stocked.close()
+
+
+async def test_many_players_at_an_address_search_for_one_kind_of_deal_as_one(solver, monkeypatch):
+    run, searched = Worker.run, []
+    monkeypatch.setattr(Worker, "run", lambda *call: searched.append(call[2]) or run(*call))
+    for number in range(100):
+        ordered(solver, SLOW_TO_FIND, Requester(str(number), OTHER.address))
+    await ordered(solver, DealOrder(Rules()))
+    assert searched.index(Rules()) == 1
 
 
 async def test_a_cancelled_order_is_never_answered(solver):

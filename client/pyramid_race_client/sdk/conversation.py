@@ -184,7 +184,8 @@ class Conversation:
             case requests.Stop():
                 return under_way and self._stage != question.first_sent_at
             case requests.Resign():
-                return bool(self.own and self.own.race == race and self.own.status == "resigned")
+                resigned = self.own is not None and self.own.status == "resigned"
+                return under_way and (resigned or self._stage[0] != race)
         return False
 
     def _later(self, delay_ms: int, callback: Callable[[], None]) -> None:

@@ -18,7 +18,7 @@ from pyramid_race_server.services import Services
 
 # A whole room opens one link at once. Briefly, because the file may hold a name that is deleted.
 _KEPT_MS = 3000
-_LARGE_BYTES = 100_000  # from which a file is kept, and compressed off the event loop
+_LARGE_BYTES = 20_000  # from which a file is kept, and compressed off the event loop
 
 _Result = TypeVar("_Result")
 Build = Callable[[], File]
@@ -40,7 +40,7 @@ class Downloads:
         self._services.limits.downloads.take(counted_as, self._services.clock.now_ms(), player)
         return player
 
-    async def get(self, request: Request, address: str, build: Build) -> File:
+    async def get(self, request: Request, address: str, build: Build, *, gzip: bool) -> File:
         """Raises Denied if the requester has used up their work, or `build` does."""
         services, path = self._services, request.path
         work, now_ms = services.limits.work, services.clock.now_ms
@@ -50,7 +50,8 @@ class Downloads:
             file, cpu_ms = self._kept.get(path), 0.0
             if file is None:
                 file, cpu_ms = await services.tasks.share(path, partial(self._build, path, build))
-            work.count(address, now_ms(), player, cpu_ms + costs.download(len(file.body)))
+            sent = file.gzipped if gzip else file.body
+            work.count(address, now_ms(), player, cpu_ms + costs.download(len(sent)))
         return file
 
     async def _build(self, path: str, build: Build) -> tuple[File, float]:

@@ -19,7 +19,7 @@ from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.invites import CODE_LENGTH, clean_code, invite_url
 from pyramid_race_server.net import reports
 from pyramid_race_server.net.addresses import is_loopback
-from pyramid_race_server.net.downloads import Downloads
+from pyramid_race_server.net.downloads import Build, Downloads
 from pyramid_race_server.net.previews import PICTURE, Previews
 from pyramid_race_server.net.static import MANIFEST, File, StaticFiles
 from pyramid_race_server.runtime.router import RoomRouter
@@ -91,13 +91,12 @@ class HttpRoutes:
             body = self._services.metrics.render()
             return _file(request, File(body, "text/plain; version=0.0.4; charset=utf-8"))
         if found := re.fullmatch(r"/races/(\w{1,64})\.json", path):
-            build = partial(self._record, found[1])
-            return _file(request, await self._downloads.get(request, address, build))
+            return await self._download(request, address, partial(self._record, found[1]))
         if found := re.fullmatch(r"/(reports|clubs)/([\w-]{1,64})\.(json|csv)", path):
             kind, key, suffix = found.groups()
             arguments = dict(parse_qsl(query))
             build = partial(reports.download, self._services, kind, key, suffix, arguments)
-            return _file(request, await self._downloads.get(request, address, build))
+            return await self._download(request, address, build)
         if found := re.fullmatch(r"/r/([^/]{1,64})/qr\.svg", path):
             return await self._qr_code(request, clean_code(unquote(found[1])), address)
         if (found := re.fullmatch(r"/static/(\w+)/(.+)", path)) and found[2] in self._site.files:
@@ -127,6 +126,10 @@ class HttpRoutes:
         return is_loopback(peer) and not any(
             name in request.headers for name in _FORWARDING_HEADERS
         )
+
+    async def _download(self, request: Request, address: str, build: Build) -> Response:
+        file = await self._downloads.get(request, address, build, gzip=_accepts_gzip(request))
+        return _file(request, file)
 
     def _record(self, race: str) -> File:
         record = queries.read_record(self._services, race)
@@ -167,9 +170,13 @@ def _accepted(request: Request, header: str) -> list[str]:
     return sorted(filter(weights.get, weights), key=lambda name: -weights[name])
 
 
+def _accepts_gzip(request: Request) -> bool:
+    return "gzip" in _accepted(request, "Accept-Encoding")
+
+
 def _file(request: Request, file: File, cache: str = "no-store") -> Response:
     packed_already = file.content_type == "image/png"
-    compress = not packed_already and "gzip" in _accepted(request, "Accept-Encoding")
+    compress = not packed_already and _accepts_gzip(request)
     response = _response(
         HTTPStatus.OK, file.gzipped if compress else file.body, file.content_type, cache
     )

@@ -61,7 +61,7 @@ def announce(room: Room, now: int) -> None:
         host=state.host,
     )
     room.starting, room.ratings = False, None
-    room.scripts = Scripts(sum(racer.automatic for racer in racers.values()))
+    room.scripts = Scripts(seat for seat, racer in racers.items() if racer.level)
     room.clock = RaceClock(0, now + to_ms(state.options.countdown))
     room.emit(events.Announced(race))
 
@@ -232,6 +232,7 @@ def _begin_scripts(room: Room, race: Race) -> None:
             room.scripts.add(seat, room.moves_of(racer.ghost)[len(racer.log) :], 0)
         elif racer.level:
             room.scripts.unplanned[seat] = None
+            room.scripts.bots.add(seat)
 
 
 def _play_scripted(room: Room, race: Race, seat: int, timed: TimedMove | None, now: int) -> None:

@@ -9,20 +9,15 @@ from pyramid_race.move_log import TimedMove
 class Scripts:
     """Not stored: after a restart, ghosts go on from their records and bots are planned anew."""
 
-    __slots__ = ("_expected", "_queue", "begun", "idle", "playing_out", "unplanned")
+    __slots__ = ("_queue", "begun", "bots", "idle", "playing_out", "unplanned")
 
-    def __init__(self, expected: int = 0) -> None:
-        self._expected = expected  # bots and ghosts, during the countdown
+    def __init__(self, bots: Iterable[int] = ()) -> None:
+        self.bots = set(bots)  # the seats of those that still have moves to make
         self.begun = False
         self.unplanned: dict[int, None] = {}  # the seats of bots that wait for a plan, in order
         self.idle: set[int] = set()  # the seats of ghosts that only wait for time to run out
         self.playing_out = False  # without waiting for the clock
         self._queue: list[tuple[int, int, TimedMove | None, Iterator[TimedMove]]] = []
-
-    @property
-    def count(self) -> int:
-        """Of the bots and ghosts that still have moves to make."""
-        return len(self.unplanned) + len(self._queue) if self.begun else self._expected
 
     @property
     def next_ms(self) -> int | None:
@@ -39,4 +34,6 @@ class Scripts:
         time_ms, seat, timed, rest = heappop(self._queue)
         if timed:
             self.add(seat, rest, time_ms)
+        else:
+            self.bots.discard(seat)
         return seat, timed

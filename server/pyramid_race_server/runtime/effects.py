@@ -88,7 +88,7 @@ class RoomEffects:
         seat = next(iter(room.scripts.unplanned), None)
         if self._bot.needs(None if seat is None else (room.scripts, seat)) and seat is not None:
             self._bot.began(self._plan_bot(room.scripts, seat, requester))
-        self._count_bots(room.scripts.count)
+        self._count_bots(len(room.scripts.bots))
         self._list_room(room.state.code, views.listed(room))
 
     def stop(self) -> None:

@@ -42,7 +42,8 @@ class RoomCosts:
             return
         starts, adds_bot = isinstance(request, requests.Start), isinstance(request, requests.AddBot)
         may_start = starts or adds_bot or (isinstance(request, requests.Ready) and request.on)
-        if starts or (may_start and self._is_nearly_full):
+        starts = starts or (may_start and self._is_nearly_full)
+        if starts:
             self._work.check(identity.address, now, identity.player, self._race())
         if (starts or adds_bot) and not self._has_space_for_bots(more=adds_bot):
             raise too_many_bots()

@@ -10,7 +10,7 @@ from pyramid_race.deals import Deal, DealKind, DealOrder
 from pyramid_race.rules import PRESETS, Rules
 from pyramid_race.stored_deals import stored_deal
 from pyramid_race_server.solving import jobs
-from pyramid_race_server.solving.worker import Cancel, JobFailed, Requester, Worker
+from pyramid_race_server.solving.worker import AddressTurns, Cancel, JobFailed, Requester, Worker
 from pyramid_race_server.tasks import Tasks
 
 log = logging.getLogger(__name__)
@@ -25,6 +25,8 @@ _STOCK: dict[tuple[Rules, DealKind], int] = {
 }
 # A server that has just started has rooms to recover first.
 _STOCK_AFTER_SECONDS = 3.0
+_SLICE_SECONDS = 0.02
+_LONG_SLICE_SECONDS = 0.2  # for an order that is usually served from stock
 _SLOWEST_SLICE_SECONDS = (
     2.0  # on a busy machine; ending one early would lose every search under way
 )
@@ -38,6 +40,8 @@ class _Supply:
     kind: DealKind
     stock: list[Deal] = field(default_factory=list)
     orders: int = 0  # that wait for a deal
+    # Orders share one search, so many at one address need only one place in the worker's queue.
+    turns: AddressTurns = field(default_factory=AddressTurns)
 
     @property
     def full_stock(self) -> int:
@@ -76,21 +80,24 @@ class Dealer:
     async def _deliver(
         self, supply: _Supply, requester: Requester, found: Callable[[Deal], None]
     ) -> None:
+        seconds = _LONG_SLICE_SECONDS if supply.full_stock else _SLICE_SECONDS
         supply.orders += 1
         try:
             while not supply.stock:
-                async with self._worker.turn(requester):
+                async with supply.turns.take(requester), self._worker.turn(requester):
                     if not supply.stock:  # an earlier turn may have found several
-                        await self._search(supply, supply.orders)
+                        await self._search(supply, supply.orders, seconds)
         finally:
             supply.orders -= 1
-        if self._stocking.done():
-            self._stocking = self._tasks.spawn(self._stock_up(0))
+            if self._stocking.done():
+                self._stocking = self._tasks.spawn(self._stock_up(0))
         found(supply.stock.pop())
 
-    async def _search(self, supply: _Supply, most: int) -> None:
+    async def _search(self, supply: _Supply, most: int, seconds: float) -> None:
         try:
-            deals = await self._worker.run(jobs.find_deals, supply.rules, supply.kind, most)
+            deals = await self._worker.run(
+                jobs.find_deals, supply.rules, supply.kind, most, seconds
+            )
         except JobFailed:
             log.exception("dealing failed")
             await asyncio.sleep(1)
@@ -98,11 +105,11 @@ class Dealer:
             supply.stock += deals
 
     async def _stock_up(self, after_seconds: float) -> None:
-        """Gives way to any order. The next one that is delivered starts it again."""
+        """Gives way to any order. The end of each starts it again."""
         await asyncio.sleep(after_seconds)
         while not self._worker.waiting and (
             low := [s for s in self._supplies.values() if s.is_low]
         ):
             supply = min(low, key=lambda supply: len(supply.stock))
             async with self._worker.turn(Requester()):
-                await self._search(supply, supply.full_stock - len(supply.stock))
+                await self._search(supply, supply.full_stock - len(supply.stock), _SLICE_SECONDS)

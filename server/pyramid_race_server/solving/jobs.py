@@ -25,15 +25,14 @@ from pyramid_race.rules import Rules
 from pyramid_race.solver import solve
 
 LENGTH = struct.Struct("!I")
-_SLICE_SECONDS = 0.02
 
 _searches: dict[tuple[Rules, DealKind], Iterator[Deal | None]] = {}
 
 
-def find_deals(rules: Rules, kind: DealKind, most: int) -> list[Deal]:
+def find_deals(rules: Rules, kind: DealKind, most: int, seconds: float) -> list[Deal]:
     """The deals that one slice of time finds, perhaps none. The next call goes on from there."""
     deals: list[Deal] = []
-    until = time.monotonic() + _SLICE_SECONDS
+    until = time.monotonic() + seconds
     while len(deals) < most and time.monotonic() < until:
         if (rules, kind) not in _searches:
             _searches[rules, kind] = search_deal(rules, kind, SystemRandom())

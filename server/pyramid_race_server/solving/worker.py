@@ -40,6 +40,20 @@ class Requester(NamedTuple):
     address: str = ""
 
 
+class AddressTurns:
+    """Lets in one requester of each address at a time. An address's players take turns."""
+
+    def __init__(self) -> None:
+        self._locks: WeakValueDictionary[Requester | str, asyncio.Lock] = WeakValueDictionary()
+
+    @asynccontextmanager
+    async def take(self, requester: Requester) -> AsyncIterator[None]:
+        """Locks serve in order, and only a player's first request waits for their address's."""
+        player_turn = self._locks.setdefault(requester, asyncio.Lock())
+        async with player_turn, self._locks.setdefault(requester.address, asyncio.Lock()):
+            yield
+
+
 class Worker:
     """A job that is cancelled may run for `grace_seconds` more, before its process is killed."""
 
@@ -48,7 +62,7 @@ class Worker:
         self._niceness = niceness
         self._grace_seconds = grace_seconds
         self._shared_turn = asyncio.Lock()
-        self._own_turns: WeakValueDictionary[Requester | str, asyncio.Lock] = WeakValueDictionary()
+        self._address_turns = AddressTurns()
         self._process: Process | None = None
 
     async def call(
@@ -60,15 +74,10 @@ class Worker:
 
     @asynccontextmanager
     async def turn(self, requester: Requester) -> AsyncIterator[None]:
-        """Addresses take turns, and within each its players, so new identities gain little.
-
-        Locks serve in order, and only the holder of one waits for the next.
-        """
-        player_turn = self._own_turns.setdefault(requester, asyncio.Lock())
-        address_turn = self._own_turns.setdefault(requester.address, asyncio.Lock())
+        """Addresses take turns, and within each its players, so new identities gain little."""
         self.waiting += 1
         try:
-            async with player_turn, address_turn, self._shared_turn:
+            async with self._address_turns.take(requester), self._shared_turn:
                 yield
         finally:
             self.waiting -= 1
