@@ -27,9 +27,8 @@ _STOCK: dict[tuple[Rules, DealKind], int] = {
 _STOCK_AFTER_SECONDS = 3.0
 _SLICE_SECONDS = 0.02
 _LONG_SLICE_SECONDS = 0.2  # for an order that is usually served from stock
-_SLOWEST_SLICE_SECONDS = (
-    2.0  # on a busy machine; ending one early would lose every search under way
-)
+# A cancelled slice may finish, since killing the worker would lose every search under way.
+_GRACE_SECONDS = 2.0
 
 
 @dataclass
@@ -57,7 +56,7 @@ class Dealer:
     """Searches in short slices, for which those who wait take turns, so none starves another."""
 
     def __init__(self, tasks: Tasks) -> None:
-        self._worker = Worker(niceness=5, grace_seconds=_SLOWEST_SLICE_SECONDS)
+        self._worker = Worker(niceness=5, grace_seconds=_GRACE_SECONDS)
         self._tasks = tasks
         self._supplies: dict[tuple[Rules, DealKind], _Supply] = {}
         self._supply_of(DealOrder(_BEGINNER))
@@ -107,9 +106,10 @@ class Dealer:
     async def _stock_up(self, after_seconds: float) -> None:
         """Gives way to any order. The end of each starts it again."""
         await asyncio.sleep(after_seconds)
-        while not self._worker.waiting and (
-            low := [s for s in self._supplies.values() if s.is_low]
-        ):
-            supply = min(low, key=lambda supply: len(supply.stock))
+        while not self._worker.waiting and (supply := self._lowest_supply()):
             async with self._worker.turn(Requester()):
                 await self._search(supply, supply.full_stock - len(supply.stock), _SLICE_SECONDS)
+
+    def _lowest_supply(self) -> _Supply | None:
+        low = (supply for supply in self._supplies.values() if supply.is_low)
+        return min(low, key=lambda supply: len(supply.stock), default=None)
