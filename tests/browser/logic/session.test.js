@@ -82,6 +82,18 @@ test("moves refused for now are kept, and sent again once", (t) => {
   assert.deepEqual([sent("move").map(({ seq }) => seq), failures], [[1, 2, 1, 2], []]);
 });
 
+test("a request that is put off briefly is tried again for five seconds", async (t) => {
+  const { session, hear, sent, wait } = racing(t);
+  const outcome = session.ask({ type: "rematch", race: "race" }).catch((error) => error.code);
+  for (let tries = 0; tries < 25; tries++) {
+    hear({ type: "error", code: "wrong_phase", retry_ms: 250, ref: sent("rematch").at(-1).ref });
+    await new Promise(setImmediate);
+    wait(250);
+    await new Promise(setImmediate);
+  }
+  assert.deepEqual([await outcome, sent("rematch").length], ["wrong_phase", 21]);
+});
+
 test("a refused move is rolled back and told of", (t) => {
   const { session, failures, hear } = racing(t);
   session.play("Qd+Ac");

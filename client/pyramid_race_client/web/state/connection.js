@@ -111,12 +111,14 @@ export class Connection {
     if (new TextEncoder().encode(JSON.stringify(request)).length + 20 > this.#messageBytes) {
       throw new Denied("1009");
     }
-    for (let tries = 0; ; tries++) {
+    for (let tries = 0, waited = 0; ; tries++) {
       const answer = await this.#exchange(request);
       if (!answer) throw new Denied("offline");
       if (answer.type !== "error") return /** @type {AnswerTo[T]} */ (answer);
       const wait = answer.retry_ms;
-      if (!wait || wait > LONGEST_WAIT_MS || tries === RETRIES) {
+      // Short waits get more tries: on a busy server, bots take seconds to be played out.
+      waited += wait ?? 0;
+      if (!wait || wait > LONGEST_WAIT_MS || (tries >= RETRIES && waited > LONGEST_WAIT_MS)) {
         throw new Denied(answer.code, answer.message, wait ?? 0);
       }
       await new Promise((resolve) => setTimeout(resolve, wait));
