@@ -79,7 +79,8 @@ class RoomEffects:
     def run(self, requester: Requester, *, attended: bool) -> None:
         """A room that is not `attended` waits for its people with no search under way."""
         room, solver = self._room, self._services.solver
-        order = room.wanted_deal() if attended or room.starting else None
+        soon = attended or room.starting or room.expects_someone_until is not None
+        order = room.wanted_deal() if soon else None
         if self._deal.needs(order) and order:
             self._deal.began(solver.find_deal(order, requester, partial(self._found, order)))
         wanted = room.wanted_verdict() if attended else None
