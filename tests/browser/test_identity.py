@@ -81,6 +81,8 @@ async def test_a_new_player_replaces_the_old_in_every_tab_and_a_recovery_key_bri
     await open_profile(tab, server)
     await button(page, "Not you? New player").click()
     await button(page, "New player").click()
+    # A tab that sees the new token before its connection closes stays on the profile.
+    await tab.get_by_role("link", name="Pyramid Race").click()
     for each in (page, tab):
         await expect(each.get_by_label("Your name")).to_have_value("")
     await start_race(page, await connect("Host"), watch=True)

@@ -109,7 +109,7 @@ async def test_alone_in_the_queue_bots_are_offered(server):
         await screen.shows("Hard", "Nobody else is online.", "Press B to race bots")
         await screen.press("b")
         await screen.until(lambda: screen.text.count(" Bot ") == 3)
-        assert screen.client.view.race.options.retry
+        assert screen.client.view.room.options.retry
 
 
 async def test_public_rooms_are_listed_as_they_change(server, connect):

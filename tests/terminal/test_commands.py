@@ -92,7 +92,7 @@ async def test_play_alone_races_bots_and_gets_its_seat_back_after_a_crash(tmp_pa
     file.write_text(" ".join(deck("8s 5d Kh Qs 2c 2d 2h", stock="Ac Js 4c")))
     command = ("play", "--deck", str(file), "--countdown", "0")
     async with window(*command) as first:
-        await first.shows("again with play --lan")
+        await first.shows("play --lan")
         first.type("\r")
         await first.shows("Resign")
         first.type("k2\x1b85 a\x1bqa ")  # Esc runs into the key after it

@@ -285,7 +285,7 @@ async def test_an_invite_for_other_machines_has_a_qr_code_and_no_warning():
 async def test_whoever_runs_the_server_is_asked_before_closing_it_on_guests(server):
     async with terminal(server.url, hosting=True) as screen, Client(server.url) as guest:
         await guest.join(await screen.client.create())
-        await screen.shows("2/8", "again with play --lan")
+        await screen.shows("2/8", "play --lan")
         await screen.press("ctrl+q")
         await screen.shows("This window runs the server")
 
