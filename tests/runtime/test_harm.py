@@ -8,6 +8,7 @@ from pyramid_race.protocol.answers import Error, Ok
 from pyramid_race.protocol.errors import Code, Denied
 from pyramid_race.protocol.requests import AddBot, Move, Pause, Ready, Say, SetTeam, Start, Stop
 from pyramid_race.protocol.updates import Clock, Moved, Race, Refused, Removed, Results, Room
+from pyramid_race_server.runtime.notices import Forgotten, Renamed
 from pyramid_race_server.runtime.room_journal import RoomJournal
 from pyramid_race_server.runtime.runner import RoomRunner
 from tests.games import WIN
@@ -234,3 +235,21 @@ async def test_a_rename_is_charged_also_to_one_who_has_left_the_room(fake):
         fake.manager.rooms[CODE].rename("1", f"Name {number}")
     with denied(Code.TOO_FAST):
         fake.services.limits.work.check("elsewhere", fake.services.clock.now_ms(), "1")
+
+
+async def test_a_room_learns_what_changed_while_it_was_being_loaded(fake, monkeypatch):
+    await fake.race("Ada", "Bo", "Cy")
+    fake.boot()
+    call = fake.store.call
+
+    async def answer_late(query, *arguments):
+        answer = await call(query, *arguments)
+        if query is fake.store.clubs.of_rooms:
+            for notice in (Renamed("Bo", "Bob"), Forgotten("Cy")):
+                await fake.manager.publish(notice)
+        return answer
+
+    monkeypatch.setattr(fake.store, "call", answer_late)
+    await fake.run(fake.manager.start())
+    racers = (await fake.join("Ada")).last(Race).racers
+    assert [racer.name for racer in racers] == ["Ada", "Bob", ""]

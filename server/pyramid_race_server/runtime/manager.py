@@ -47,6 +47,7 @@ class RoomManager:
         self._services = services
         self._list_room = list_room
         self._on_notice = on_notice
+        self._missed_notices: dict[object, list[Notice]] = {}  # for each load under way
 
     @property
     def ready(self) -> bool:
@@ -119,14 +120,9 @@ class RoomManager:
             await self._stored(runner)
 
     async def publish(self, notice: Notice) -> None:
-        if isinstance(notice, Banned):
-            for runner in list(self.rooms.values()):
-                runner.expel(notice.player)
-        elif isinstance(notice, Renamed | Forgotten):
-            for runner in list(self.rooms.values()):
-                runner.rename(notice.player, notice.name if isinstance(notice, Renamed) else "")
-        elif isinstance(notice, ClubChanged) and notice.code in self.rooms:
-            self.rooms[notice.code].set_club(notice.roles)
+        _tell_rooms(self.rooms, notice)
+        for missed in self._missed_notices.values():
+            missed.append(notice)
         self._on_notice(notice)
 
     async def inspect(self) -> list[answers.InspectedRoom]:
@@ -177,10 +173,19 @@ class RoomManager:
         return task
 
     async def _load(self, codes: list[str], *, taking_over: bool = False) -> None:
-        for room, stored in await load_rooms(self._services, codes):
+        """A name or a club may change just after it has been read, so notices are told again."""
+        self._missed_notices[load := object()] = []
+        try:
+            loaded = await load_rooms(self._services, codes)
+        finally:
+            missed = self._missed_notices.pop(load)
+        runners = {}
+        for room, stored in loaded:
             if taking_over and room.state.live_race:
                 room.resume_ms = TAKEOVER_RESUME_MS
-            self._run(room, stored.epoch, stored.next)
+            runners[stored.code] = self._run(room, stored.epoch, stored.next)
+        for notice in missed:
+            _tell_rooms(runners, notice)
 
     async def _create(self, spec: RoomSpec, code: str) -> bool:
         """False if the code is taken."""
@@ -250,6 +255,17 @@ class RoomManager:
                 runner.hold(Hold.STORE_AWAY)
             else:
                 runner.release(Hold.STORE_AWAY)
+
+
+def _tell_rooms(runners: dict[str, RoomRunner], notice: Notice) -> None:
+    if isinstance(notice, Banned):
+        for runner in list(runners.values()):
+            runner.expel(notice.player)
+    elif isinstance(notice, Renamed | Forgotten):
+        for runner in list(runners.values()):
+            runner.rename(notice.player, notice.name if isinstance(notice, Renamed) else "")
+    elif isinstance(notice, ClubChanged) and notice.code in runners:
+        runners[notice.code].set_club(notice.roles)
 
 
 def _resolve(waiter: asyncio.Future[bool], stored: bool) -> None:
