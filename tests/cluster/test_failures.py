@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+import time
 from contextlib import AsyncExitStack, asynccontextmanager
 
 import psycopg
@@ -194,6 +195,17 @@ async def test_redis_is_away_and_comes_back_empty(cluster, postgres_url, how):
         async with Witness(cluster.nodes[1].url) as watcher:
             await watcher.join(alone.view.room.invite, watch=True)
             assert watcher.view.progress[1].board.moves == 10
+        await race.finish(postgres_url)
+
+
+async def test_a_race_waits_for_redis_though_its_node_was_paused_as_redis_froze(
+    cluster, postgres_url
+):
+    await cluster.add(2)
+    async with race_on(cluster) as race:
+        with cluster.redis.frozen():
+            time.sleep(1.1 * SHORT_LEASE_MS / 1000)  # blocks every node in this process
+            await eventually(lambda: race.racers[0].view.clock.wait_ms is None)
         await race.finish(postgres_url)
 
 

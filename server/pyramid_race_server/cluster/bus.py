@@ -16,7 +16,11 @@ EVERYONE = "all"
 
 
 class Bus:
-    """Each node reads a channel of its own, and one for all. `up` is true while it does."""
+    """Each node reads a channel of its own, and one for all. `up` is true while it does.
+
+    `beats` counts its own beats that came back. Another node's silence is measured in these, so
+    that Redis's silence, or a pause of this node, is not blamed on it.
+    """
 
     def __init__(
         self,
@@ -25,6 +29,7 @@ class Bus:
         on_down: Callable[[], None],
     ) -> None:
         self.up = False
+        self.beats = 0
         self._membership = membership
         self._receive = receive
         self._on_down = on_down
@@ -96,6 +101,7 @@ class Bus:
             while True:
                 data = (await self._reading.read_response())[-1]
                 if not data:
+                    self.beats += 1
                     if not silence.expired():
                         silence.reschedule(loop.time() + patience)
                     continue

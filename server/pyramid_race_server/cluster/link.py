@@ -2,7 +2,6 @@
 
 import logging
 from abc import ABC, abstractmethod
-from time import monotonic
 from typing import Any, ClassVar, Generic, TypeVar
 
 from pyramid_race_server.cluster import wire
@@ -24,7 +23,7 @@ class Link(ABC, Generic[_Out, _In]):
         self.number = number
         self.open = True
         self.broken = False
-        self.heard_at = monotonic()
+        self.heard_at_beat = bus.beats
         self._bus = bus
         self._node = node
         self._items: list[_Out] = []
@@ -46,7 +45,7 @@ class Link(ABC, Generic[_Out, _In]):
         if batch.number != self._received:
             self.fail("a gap")
             return
-        self._received, self.heard_at = batch.number + 1, monotonic()
+        self._received, self.heard_at_beat = batch.number + 1, self._bus.beats
         try:
             for item in items:
                 if self.open:

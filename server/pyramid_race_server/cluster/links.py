@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator
 from itertools import count
-from time import monotonic
 
 from pyramid_race_server.cluster import wire
 from pyramid_race_server.cluster.bus import Bus
@@ -48,11 +47,11 @@ class Links:
             client.receive(batch, batch.items)
 
     def beat(self, roster: Collection[str]) -> None:
-        membership, now = self._membership, monotonic()
+        beats_in_lease = round(self._membership.lease / self._membership.beat)
         for link in self._all():
             # A link opened just before its node's lease ran out must not wait a whole one more.
-            limit = membership.lease if link.peer in roster else 2 * membership.beat
-            if now - link.heard_at > limit:
+            limit = beats_in_lease if link.peer in roster else 2
+            if self._bus.beats - link.heard_at_beat >= limit:
                 link.fail("silence")
             if link.open:
                 link.beat()
