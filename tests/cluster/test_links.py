@@ -67,7 +67,7 @@ async def test_a_broken_link_brings_back_nobody_who_was_removed(server, connect)
     await relayed.wait_until(lambda: relayed.removed)
     await newer.ready()
     await newer.close()
-    await host.wait_until(lambda: not host.view.room.seats[1].connected)
+    await host.wait_until(lambda: [s.connected for s in host.view.room.seats] == [True, False])
     server.nodes[1].router.links.close(broken=True)
     with denied("not_in_room"):
         await relayed.ready()
