@@ -3,6 +3,8 @@
 import asyncio
 import math
 from collections import Counter, OrderedDict
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from weakref import WeakValueDictionary
 
 from pyramid_race.protocol.errors import Code, Denied
@@ -165,9 +167,17 @@ class Limits:
         self._openers: dict[str, tuple[str, str]] = {}
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    def turn(self, player: str) -> asyncio.Lock:
-        """For work that is charged afterwards, which could otherwise all begin before it is."""
-        return self._turns.setdefault(player, asyncio.Lock())
+    @asynccontextmanager
+    async def pay_afterwards(
+        self, address: str, player: str, now_ms: Callable[[], int]
+    ) -> AsyncIterator[Callable[[float], None]]:
+        """Yields what charges the work. Raises Denied if the player has used theirs up.
+
+        A player's jobs run one at a time, since they could otherwise all begin before any is paid.
+        """
+        async with self._turns.setdefault(player, asyncio.Lock()):
+            self.work.check(address, now_ms(), player, cost=0)
+            yield lambda cost: self.work.count(address, now_ms(), player, cost)
 
     def take_new_player(self, address: str, now: int) -> None:
         self._new_players.take(address, now)

@@ -43,15 +43,13 @@ class Downloads:
     async def get(self, request: Request, address: str, build: Build, *, gzip: bool) -> File:
         """Raises Denied if the requester has used up their work, or `build` does."""
         services, path = self._services, request.path
-        work, now_ms = services.limits.work, services.clock.now_ms
         player = await self.count(request, address) or _strangers_at(address)
-        async with services.limits.turn(player):
-            work.check(address, now_ms(), player, cost=0)
+        async with services.limits.pay_afterwards(address, player, services.clock.now_ms) as charge:
             file, cpu_ms = self._kept.get(path), 0.0
             if file is None:
                 file, cpu_ms = await services.tasks.share(path, partial(self._build, path, build))
             sent = file.gzipped if gzip else file.body
-            work.count(address, now_ms(), player, cpu_ms + costs.download(len(sent)))
+            charge(cpu_ms + costs.download(len(sent)))
         return file
 
     async def _build(self, path: str, build: Build) -> tuple[File, float]:

@@ -40,9 +40,10 @@ class RoomCosts:
         """Raises Denied if the player cannot pay for it, or for the race that it would start."""
         if isinstance(request, _ALWAYS_ALLOWED):
             return
-        starts, adds_bot = isinstance(request, requests.Start), isinstance(request, requests.AddBot)
-        may_start = starts or adds_bot or (isinstance(request, requests.Ready) and request.on)
-        starts = starts or (may_start and self._is_nearly_full)
+        is_start = isinstance(request, requests.Start)
+        adds_bot = isinstance(request, requests.AddBot)
+        may_start = is_start or adds_bot or (isinstance(request, requests.Ready) and request.on)
+        starts = is_start or (may_start and self._is_nearly_full)
         if starts:
             self._work.check(identity.address, now, identity.player, self._race())
         if (starts or adds_bot) and not self._has_space_for_bots(more=adds_bot):

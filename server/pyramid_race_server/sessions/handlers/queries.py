@@ -53,13 +53,10 @@ async def paid_record(session: Session, race: str) -> Record:
     services, player, address = session.services, session.identity.player, session.identity.address
 
     async def read_and_charge() -> Record:
-        async with services.limits.turn(player):
-            services.limits.work.check(address, services.clock.now_ms(), player, cost=0)
+        async with services.limits.pay_afterwards(address, player, services.clock.now_ms) as charge:
             read = partial(services.store.call, read_record, services, race)
             found = await services.tasks.share(("record", race), read)
-            services.limits.work.count(
-                address, services.clock.now_ms(), player, costs.reading(found)
-            )
+            charge(costs.reading(found))
         return found
 
     return await services.tasks.share(("paid record", player, race), read_and_charge)
