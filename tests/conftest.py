@@ -23,8 +23,9 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-async def server():
-    async with running_server() as running:
+async def server(request):
+    """`@limited(...)` gives it settings."""
+    async with running_server(**getattr(request, "param", {})) as running:
         yield running
         assert running.services.metrics.room_failures == 0
 

@@ -8,12 +8,18 @@ from contextlib import asynccontextmanager, closing
 from http.client import HTTPConnection
 from urllib.parse import urlsplit, urlunsplit
 
+import pytest
+
 from pyramid_race_cli.hosting import make_server
 from pyramid_race_server.clock import Clock
 from pyramid_race_server.settings import Settings
 from tests.ports import free_port
 
 COMMAND = (sys.executable, "-m", "pyramid_race_cli")
+
+
+def limited(**settings):
+    return pytest.mark.parametrize("server", [settings], indirect=True, ids=["limited"])
 
 
 class SkippingClock(Clock):

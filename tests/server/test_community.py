@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import weakref
-from functools import partial
 from random import Random
 
 import pytest
@@ -17,7 +16,7 @@ from pyramid_race_server.matchmaking.pairing import Seeker, pair_up
 from tests.games import LOSS, WIN
 from tests.ports import free_port
 from tests.racing import Raw, begin, denied, lobby_of, play, race_of, watcher_of
-from tests.serving import fetch, running_server
+from tests.serving import fetch, limited, running_server
 
 
 def secret_deck(server, client):
@@ -197,15 +196,9 @@ async def test_only_public_rooms_are_listed_and_an_empty_one_leaves_list_and_mem
     assert {room.code for rooms in listings for room in rooms} == {code}
 
 
-@pytest.fixture
-async def patient_server():
-    """The solver's budget is wall time, of which a busy machine gives its workers little."""
-    async with running_server(solver_seconds=60) as server:
-        yield server
-
-
-async def test_a_review_names_the_move_that_lost_the_deal(patient_server, connect):
-    winner, loser = await race_of(partial(connect, url=patient_server.url), 2)
+@limited(solver_seconds=60)  # of wall time, of which a busy machine gives the workers little
+async def test_a_review_names_the_move_that_lost_the_deal(connect):
+    winner, loser = await race_of(connect, 2)
     with denied("no_such_race"):
         await winner.request(requests.GetReview(race=winner.view.race.id, seat=1))
     await play(winner, WIN.moves)

@@ -8,14 +8,7 @@ import pytest
 from pyramid_race.protocol import requests
 from pyramid_race_server.net import downloads
 from tests.racing import Raw, race_of
-from tests.serving import fetch, running_server
-
-
-@pytest.fixture
-async def server(request):
-    settings = {"messages_per_second": 1000} | getattr(request, "param", {})
-    async with running_server(**settings) as running:
-        yield running
+from tests.serving import fetch, limited
 
 
 @pytest.fixture
@@ -51,6 +44,7 @@ async def new_players_cookie(server):
     return tab.websocket.response.headers["Set-Cookie"].partition(";")[0]
 
 
+@limited(messages_per_second=1000)
 async def test_a_room_that_opens_one_large_record_has_it_read_once(server, race, reads):
     link = f"{server.url}/races/{race}"
     assert await statuses([link, f"{link}.json"] * 20) == [200] * 40
@@ -60,6 +54,7 @@ async def test_a_room_that_opens_one_large_record_has_it_read_once(server, race,
     assert len(reads) == 2
 
 
+@limited(messages_per_second=1000)
 async def test_downloads_use_up_only_the_work_of_whoever_asks(server, race, monkeypatch):
     monkeypatch.setattr(downloads, "thread_time", count(step=0.25).__next__)  # 500 ms a record
     urls = [f"{server.url}/races/{race}.json?{number}" for number in range(30)]
@@ -69,7 +64,7 @@ async def test_downloads_use_up_only_the_work_of_whoever_asks(server, race, monk
     assert await statuses(urls[20:23], Cookie=classmate) == [200] * 3
 
 
-@pytest.mark.parametrize("server", [{"downloads_per_hour": 20}], indirect=True)
+@limited(downloads_per_hour=20)
 async def test_the_number_of_downloads_is_shared_out_in_the_same_way(server):
     urls = [f"{server.url}/r/FHJK2346/qr.svg"] * 25
     greedy, classmate = await new_players_cookie(server), await new_players_cookie(server)
@@ -79,7 +74,7 @@ async def test_the_number_of_downloads_is_shared_out_in_the_same_way(server):
     assert await statuses(urls[:5], Cookie=classmate) == [200] * 5
 
 
-@pytest.mark.parametrize("server", [{"work_per_minute": 100}], indirect=True)
+@limited(messages_per_second=1000, work_per_minute=100)
 async def test_a_review_is_charged_for_its_record_also_if_the_seat_is_wrong(race, raw):
     asker = await raw()
     codes = [await asker.code_of("get_review", race=race, seat=9) for _ in range(60)]
