@@ -214,7 +214,13 @@ async def test_an_upgraded_server_reloads_the_page_once_the_race_is_over(
     await start_race(page, host, through=proxy.url, watch=True)
     await page.evaluate("window.stale = true")
     object.__setattr__(server.services, "client_version", "upgraded")  # as a restart would
+    proxy.down = True
     proxy.cut()
+    await expect(page.locator(".link-state")).not_to_be_empty()
+    proxy.down = False
+    await page.evaluate("dispatchEvent(new Event('online'))")
+    # A tap between the snapshot and its drawing would be ignored.
+    await expect(page.locator(".link-state")).to_be_empty()
     await play_moves(page, ["8c+5h"])
     await server_has(host, 1, 2)
     assert await page.evaluate("window.stale")
