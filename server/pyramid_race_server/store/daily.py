@@ -128,7 +128,10 @@ class Dailies:
             )
 
 
-def is_sealed(transaction: Transaction, day: str, now: float) -> bool:
+def is_sealed(transaction: Transaction, day: str | None, now: float) -> bool:
+    """`day` is None for a race that is no daily try."""
+    if day is None:
+        return False
     return now < end_of(day) or transaction.row(_ANY_RUNNING, on=day, now=now) is not None
 
 

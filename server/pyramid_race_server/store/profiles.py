@@ -146,6 +146,6 @@ def _past_race(
         score=score,
         rated=bool(rated),
         daily=daily,
-        sealed=daily is not None and is_sealed(transaction, daily, now),
+        sealed=is_sealed(transaction, daily, now),
         report=reports[race] if daily is None else None,
     )

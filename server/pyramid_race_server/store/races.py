@@ -47,7 +47,7 @@ class Races:
             if (found := transaction.row(_RECORD, race=id)) is None:
                 return None
             day, packed = found
-            if day is not None and is_sealed(transaction, day, now):
+            if is_sealed(transaction, day, now):
                 raise Sealed(day)
             names = transaction.mapping(_NAMES, race=id)
         return with_names(msgspec.json.decode(zlib.decompress(packed), type=Record), names)
@@ -56,7 +56,7 @@ class Races:
         """The best players' names, without reading the record. None unless the record is open."""
         with self._database.reading() as transaction:
             found = transaction.row(_DAY, race=id)
-            if found is None or (found[0] is not None and is_sealed(transaction, found[0], now)):
+            if found is None or is_sealed(transaction, found[0], now):
                 return None
             return transaction.column(_LEADERS, race=id, count=count)
 
