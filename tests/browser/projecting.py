@@ -9,39 +9,47 @@ from tests.browser.pages import overflow
 HD = {"width": 1280, "height": 720}
 FULL_HD = {"width": 1920, "height": 1080}
 PAGE_MS = 7000
+_MOST_TURNS = 20
 
-_READ = """() => [...document.querySelectorAll(".name-board .line")].flatMap((line) => {
-    const name = line.querySelector("bdi");
-    const { left, right, top, bottom } = name.getBoundingClientRect();
-    const readable = name.scrollWidth <= name.clientWidth
-        && parseFloat(getComputedStyle(name).fontSize) >= innerHeight / 45
-        && document.elementFromPoint((left + right) / 2, (top + bottom) / 2) === name;
-    const figure = (selector) => {
-        const text = line.querySelector(selector)?.textContent;
-        return text ? Number(text.replace(/\\D/g, "")) : null;
-    };
-    return readable ? [[name.textContent, [figure(".position, .medal"), figure(".figure")]]] : [];
-})"""
-
-
-async def lines_in_view(page):
-    """Place and figure by name, of the names that are whole, uncovered and large enough."""
-    assert await overflow(page) == [0, 0]
-    return {name: tuple(figures) for name, figures in await page.evaluate(_READ)}
+# The range and the lines are read in one step, because a page may turn by itself at any moment.
+_READ = """() => [
+    document.querySelector(".turning").textContent,
+    [...document.querySelectorAll(".name-board .line")].flatMap((line) => {
+        const name = line.querySelector("bdi");
+        const { left, right, top, bottom } = name.getBoundingClientRect();
+        const readable = name.scrollWidth <= name.clientWidth
+            && parseFloat(getComputedStyle(name).fontSize) >= innerHeight / 45
+            && document.elementFromPoint((left + right) / 2, (top + bottom) / 2) === name;
+        const figure = (selector) => {
+            const text = line.querySelector(selector)?.textContent;
+            return text ? Number(text.replace(/\\D/g, "")) : null;
+        };
+        const figures = [figure(".position, .medal"), figure(".figure")];
+        return readable ? [[name.textContent, figures]] : [];
+    }),
+]"""
 
 
 async def read_every_page(page):
-    """Lets the page's clock, which must be installed, turn pages until one comes round again."""
+    """Place and figure by name, of the names that are whole, uncovered and large enough.
+
+    Lets the page's clock, which must be installed, turn pages until each has been up.
+    """
     await page.locator(".name-board .line").first.wait_for()
-    lines, seen, turning = {}, set(), page.locator(".turning").first
-    while (shown := await turning.text_content()) not in seen:
-        lines |= await lines_in_view(page)
+    lines, seen = {}, set()
+    for _ in range(_MOST_TURNS):
+        assert await overflow(page) == [0, 0]
+        shown, in_view = await page.evaluate(_READ)
+        lines |= {name: tuple(figures) for name, figures in in_view}
         if not shown:
-            break
-        seen.add(shown)
+            return lines
+        first, last, count = map(int, re.findall(r"\d+", shown))
+        seen.update(range(first, last + 1))
+        if len(seen) == count:
+            return lines
         await page.clock.fast_forward(PAGE_MS)
-        await expect(turning).to_have_text(re.compile(f"^(?!{shown}$)."))
-    return lines
+        await expect(page.locator(".turning").first).to_have_text(re.compile(f"^(?!{shown}$)."))
+    raise AssertionError(f"only {len(seen)} of {count} lines came up in {_MOST_TURNS} turns")
 
 
 async def take_pairs(racer, count):

@@ -77,6 +77,8 @@ async def test_a_room_sent_in_excerpts_has_every_name_shown_with_the_cut(visitor
     await asyncio.gather(*(racer.wait_until(lambda r=racer: r.racing) for racer in racers))
     await asyncio.gather(*(play(racer, winning_moves()) for racer in racers[:11]))
     await expect(page.locator(".cut-rule")).to_have_text("İlk 11 kalır")
+    # The rows on the screen may be a few seconds old.
+    await expect(page.locator(".line.won")).to_have_count(11)
     await expect(page.locator(".line:nth-child(12).below-cut")).to_be_visible()
     assert await serious_findings(page) == []
     cleared = {name: figure for name, (_, figure) in (await read_every_page(page)).items()}
