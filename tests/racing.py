@@ -71,11 +71,14 @@ class Raw:
         return (await self.ask(type, **fields)).get("code")
 
     async def until(self, type, **fields):
-        """The latest such message so far, or else the next."""
-        for message in reversed(self.heard):
-            if message["type"] == type and fields.items() <= message.items():
-                return message
-        return await self.next(type, **fields)
+        """The latest such message so far, or else the next, be it alone or in a snapshot."""
+        wanted, news = fields | {"type": type}, self.heard
+        while True:
+            for message in reversed(news):
+                if wanted.items() <= message.items():
+                    return message
+            message = await self.receive()
+            news = [message, *message.get("messages", [])]
 
     def drop(self):
         self.websocket.transport.abort()
