@@ -17,7 +17,8 @@ expect.set_options(timeout=PATIENCE_MS)
 
 @asynccontextmanager
 async def chromium(*flags):
-    path = need_program("chromium", "chromium-browser", "google-chrome")
+    # The full browser also loads its own toolbar for every visitor, which is slow.
+    path = need_program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=path, args=list(flags))
         try:
