@@ -32,7 +32,8 @@ async def test_a_screen_and_an_excerpt_work_on_another_node(server):
         tags = await tags_of(f"{other.url}/r/{code}")
         assert (tags["invite-title"], tags["invite-host"]) == ("Friday Cup", "Ayşe")
 
-        racers = [await arrive(stack, other, code, name=f"R{n}", brief=True) for n in range(CROWD)]
+        names = [f"Racer {number}" for number in range(CROWD)]
+        racers = [await arrive(stack, other, code, name=name, brief=True) for name in names]
         assert await host.code_of("moderate", locked=True) is None
         screen = await arrive(stack, other, code, token=host.welcome["token"], screen=True)
         assert await screen.code_of("start") is not None
@@ -42,8 +43,8 @@ async def test_a_screen_and_an_excerpt_work_on_another_node(server):
             race = await racer.until("race")
             shown = [each["player"] for each in race["racers"]]
             assert race["count"] == CROWD > len(shown) and racer.player in shown
-        table = await screen.ask("get_table", name="R35")
-        assert len(table["rows"]) == 1
+        table = await screen.ask("get_table", name="Racer 35")
+        assert [row["name"] for row in table["rows"]] == ["Racer 35"]
 
 
 async def test_an_invite_page_breaks_no_link_to_a_released_node(

@@ -108,7 +108,7 @@ class Screen:
         await self.client.create(countdown=0, **options)
         await self.client.start()
         await self.until(lambda: self.client.racing)
-        await self.shows("Resign")
+        await self.shows("R Resign")
 
     async def confirmed_moves(self, count):
         """The moves that the server has, once it has this many."""

@@ -45,7 +45,7 @@ async def test_a_dead_end_offers_to_try_again_or_finish_and_nobody_waits_for_bot
     async with terminal(server.url) as screen:
         await screen.client.create(countdown=0, retry=True, deck=BLOCKED)
         await screen.press("enter")
-        await screen.shows("Resign")
+        await screen.shows("R Resign")
         await screen.press("space", "g")
         await screen.shows("Start this deal again?")
         await screen.press("y", *["space"] * 23)
@@ -60,7 +60,7 @@ async def test_a_dead_end_offers_to_try_again_or_finish_and_nobody_waits_for_bot
         first = screen.client.view.race.id
         assert screen.client.view.results.ending == "finished"
         await screen.press("n")
-        await screen.shows("Resign")
+        await screen.shows("R Resign")
         assert screen.client.view.race.id != first
 
 
@@ -68,7 +68,7 @@ async def test_a_winner_skips_the_bots_and_then_meets_stronger_ones(server):
     async with terminal(server.url) as screen:
         await screen.client.create(countdown=0, **WIN.options)
         await screen.press("enter")
-        await screen.shows("Resign")
+        await screen.shows("R Resign")
         await play(screen.client, WIN.moves)
         await screen.shows("You cleared it!", "N shows the results")
         await screen.press("n")
@@ -84,7 +84,7 @@ async def test_a_difficulty_that_was_asked_for_holds_in_a_first_race(server):
     async with terminal(server.url, chosen={"deals": "no_guess"}) as screen:
         await screen.client.create(countdown=0)
         await screen.press("enter")
-        await screen.shows("Beginner · Fair", "Resign")
+        await screen.shows("Beginner · Fair", "R Resign")
 
 
 async def test_bots_from_the_queue_are_not_waited_for_and_race_again(server):

@@ -76,7 +76,7 @@ async def test_a_quick_match_is_rated_and_shows_in_the_profile(server, connect):
         await screen.shows("Looking for opponents")
         await other.request(requests.Queue())
         await screen.until(lambda: server.clock.skip(1) or screen.client.racing)
-        await screen.shows("Rated", "Resign")
+        await screen.shows("Rated", "R Resign")
         await other.resign()
         await screen.press("r", "y")
         await screen.shows("Your rating:", "Another match", "M Rematch")
@@ -100,7 +100,7 @@ async def test_quick_match_leads_back_to_a_rated_race_that_another_device_droppe
         await phone.close()
         await other.wait_until(lambda: not all(each.connected for each in other.view.room.seats))
         await screen.press("q", "1")
-        await screen.shows("Your rated race is still on.", "Resign")
+        await screen.shows("Your rated race is still on.", "R Resign")
 
 
 async def test_alone_in_the_queue_bots_are_offered(server):

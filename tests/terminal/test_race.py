@@ -168,7 +168,7 @@ async def test_a_wrong_device_clock_changes_neither_countdown_nor_timer(server, 
         monkeypatch.setattr(time, "time", lambda real=time.time: real() + 3600)
         assert 20 < screen.app.pages[0].seconds_to_go() <= 50
         server.clock.skip(50)
-        await screen.shows("Resign", " 29:5")
+        await screen.shows("R Resign", " 29:5")
 
 
 async def test_a_dropped_link_is_shown_and_keys_typed_meanwhile_count(server):
@@ -205,7 +205,7 @@ async def test_the_deal_closes_help(server, connect):
         await screen.press("?")
         await screen.shows("How to play", "add up to 13", "Only the top of the waste")
         server.clock.skip(60)
-        await screen.shows("Resign")
+        await screen.shows("R Resign")
 
 
 async def test_a_chat_line_outlasts_a_races_start_and_end_and_plays_no_move(server, connect):

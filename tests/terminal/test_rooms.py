@@ -25,7 +25,7 @@ async def test_one_key_in_a_new_lobby_starts_an_easy_first_race_against_bots(ser
         await screen.shows("Press Enter to race bots", "/r/", "--lan or --public-url")
         await screen.client.configure(countdown=0)
         await screen.press("enter", "enter")
-        await screen.shows("Resign", "Beginner · Easy")
+        await screen.shows("R Resign", "Beginner · Easy")
         view = screen.client.view
         await screen.shows(*(f"{racer.name} Bot" for racer in view.race.racers[1:]))
         assert [seat.level for seat in view.room.seats] == [None, "easy", "easy", "easy"]
@@ -95,7 +95,7 @@ async def test_a_guest_gets_ready_and_cannot_change_options(server, connect):
         await screen.press("escape", "r")
         await screen.shows("Not ready")
         await host.ready()
-        await screen.shows("Resign")
+        await screen.shows("R Resign")
 
 
 async def test_mute_replace_a_name_lock_chat_off_and_kick(server, connect):
@@ -147,7 +147,7 @@ async def test_strange_names_and_chat_are_text_and_the_layout_holds(server, conn
         await screen.shows(*(f"<{name}>" for name in STRANGE))
         holds()
         await screen.press("escape", "s")
-        await screen.shows("Resign", "[bold]x[/]", "你好世界 😀")
+        await screen.shows("R Resign", "[bold]x[/]", "你好世界 😀")
         holds()
         await screen.press("f", "y")
         await screen.shows("Results", *STRANGE)
@@ -204,7 +204,7 @@ async def test_results_stay_after_another_racers_rematch_until_the_user_moves_on
         await screen.press("v")
         await screen.shows("Bo wins")
         await host.start()
-        await screen.shows("Resign")
+        await screen.shows("R Resign")
 
 
 async def test_a_series_shows_its_totals_and_its_winner(server):
@@ -214,7 +214,7 @@ async def test_a_series_shows_its_totals_and_its_winner(server):
         await screen.press("k", "r", "y")
         await screen.shows("Series totals", "Next round in")
         await screen.press("n")
-        await screen.shows("Round 2 of 2", "Resign")
+        await screen.shows("Round 2 of 2", "R Resign")
         await screen.press("r", "y")
         await screen.shows("Ada wins the series", "Race again")
 

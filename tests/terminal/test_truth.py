@@ -35,7 +35,7 @@ async def test_a_stopped_race_names_its_ending_and_the_moves_that_came_too_late(
     host = await connect("Bo")
     async with Relay(server.url) as relay, terminal(relay.url) as screen:
         await race(host, screen.client, deck=KINGS)
-        await screen.shows("Resign")
+        await screen.shows("R Resign")
         relay.flowing.clear()
         relay.cut()
         await screen.shows("ends after a minute")
@@ -68,7 +68,7 @@ async def test_a_ghost_is_marked_wherever_it_is_named(server):
         await screen.press("up", "v")
         await screen.shows("Review · Ada (Ghost)")
         await screen.press("escape", "n")
-        await screen.shows("Resign", "Ada Ghost")
+        await screen.shows("R Resign", "Ada Ghost")
 
 
 async def test_a_match_of_two_who_met_too_often_says_why_it_is_unrated(server, connect):
@@ -133,7 +133,7 @@ async def test_after_midnight_the_way_back_leads_to_the_try_under_way(server, co
         await screen.until(lambda: screen.app.session.room_elsewhere)
         server.clock.skip(40)
         await screen.press("enter")
-        await screen.shows("Resign", under_way.daily)
+        await screen.shows("R Resign", under_way.daily)
         assert screen.client.view.race.id == under_way.id
 
 
@@ -191,7 +191,7 @@ async def test_another_devices_name_mutes_room_and_queue_follow_at_once(server, 
         await screen.press("b")
         await screen.shows("perhaps in a race")
         await screen.press("enter", "g")
-        await screen.shows("Resign")
+        await screen.shows("R Resign")
         await rude.say("boo")
         await screen.shows("Rude: boo")
         await phone.request(requests.Mute(player=rude.welcome.player.id))
