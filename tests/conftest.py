@@ -1,3 +1,4 @@
+import gc
 from contextlib import AsyncExitStack
 
 import pytest
@@ -12,6 +13,12 @@ from tests.serving import running_server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """As `serve` does. Searching all that was imported for cycles pauses the servers under test."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -36,6 +36,10 @@ class SkippingClock(Clock):
     def wall(self):
         return super().wall() + self._wall_offset + self._skipped_ms / 1000
 
+    def real_ms(self):
+        """Never moves, or a server that waits for a test's 100 clients would seem frozen."""
+        return 0
+
     def call_later(self, delay_ms, callback):
         return _Timer(self, self.now_ms() + delay_ms, callback)
 
