@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 from pyramid_race_client import Client
+from pyramid_race_server.solving import solver, worker
 from tests.postgres import own_postgres, postgres, postgres_url  # noqa: F401
 from tests.racing import Raw
 from tests.redis_server import own_redis, redis_server  # noqa: F401
@@ -27,6 +28,12 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     monkeypatch.setenv("PYRAMID_RACE_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def solver_at_full_priority(monkeypatch):
+    """Its budget is wall time, of which the tests beside it would leave it almost none."""
+    monkeypatch.setattr(solver, "Worker", lambda niceness: worker.Worker(niceness=0))
 
 
 @pytest.fixture

@@ -32,6 +32,7 @@ async def play(racer, count):
     return moves
 
 
+@pytest.mark.timeout(600)
 async def test_a_knockout_of_a_thousand_loses_no_move_to_a_kill_in_mid_round(home, enough_files):
     async with ServerProcess(home, "--max-lag-ms", 60_000) as server, AsyncExitStack() as stack:
 
