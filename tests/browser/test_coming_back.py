@@ -80,9 +80,12 @@ async def test_a_fourth_quick_match_of_the_same_two_says_why_it_is_unrated(
     for met in range(4):
         for racer in (ada, rival):
             await racer.request(requests.Queue(preset="beginner"))
-        while not (ada.racing and rival.racing):
-            server.clock.skip(1)
-            await ada.request(requests.Ping())
+        server.clock.skip(12)
+        for racer in (ada, rival):
+            await racer.wait_until(lambda racer=racer: racer.in_room and racer.view.race)
+        server.clock.skip(5)
+        for racer in (ada, rival):
+            await racer.wait_until(lambda racer=racer: racer.racing)
         if met < 3:
             for racer in (ada, rival):
                 await racer.resign()
