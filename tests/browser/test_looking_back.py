@@ -112,3 +112,20 @@ async def test_an_unknown_race_has_a_plain_message(visitor, server):
     page = await visitor(failed_requests=True)
     await page.goto(f"{server.url}/races/nothing")
     await expect(page.locator("h1")).to_have_text("That race was not found.")
+
+
+async def test_a_replay_that_ends_while_a_frame_is_drawn_shows_its_end(visitor, connect, server):
+    page = await visitor()
+    await page.goto(await finished_race(connect, server))
+    await button(page, "Pause").wait_for()
+    # For the replay alone, a minute passes between drawing the tables and the controls.
+    await page.evaluate("""() => {
+        const now = performance.now.bind(performance);
+        let late = false;
+        performance.now = () => {
+            const { stack } = new Error();
+            late ||= stack.includes("at transport");
+            return now() + 60_000 * (late && stack.includes("get time"));
+        };
+    }""")
+    await expect(page.locator(".tile .state")).to_have_text(["Won", "Stopped"])

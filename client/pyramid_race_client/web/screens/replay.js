@@ -82,7 +82,6 @@ function findRacer(record) {
 /** @param {Playback} playback */
 function transport(playback) {
   const { time, playing, speed, duration } = playback;
-  if (playing) redrawIn(50);
   const now = clockTime(time);
   return h(".transport", null, [
     tool(playing ? "pause" : "play", t(playing ? "replay.pause" : "replay.play"), () =>
@@ -121,6 +120,8 @@ export function replayScreen(race) {
   const playback = state.value;
   if (!playback) return awaitingRace(state);
   const { record } = playback;
+  // Asked first, so that a replay which ends while this frame is drawn gets one more.
+  if (playback.playing) redrawIn(50);
   const entries = playback.entries(viewpoint().seat);
   return frame({ name: "watch", title: t("replay"), fills: true }, [
     h(".toolbar", null, [
